@@ -2,8 +2,10 @@ cmake_minimum_required(VERSION 3.21)
 
 file(STRINGS include/mosched/version.h version_line REGEX "define MOSCHED_VERSION \"")
 string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
-project(mosched VERSION ${version} LANGUAGES C CXX)
+project(mosched VERSION ${version} LANGUAGES C CXX
+        DESCRIPTION "Multi-objective scheduling with energy, heat, reliability and money")
 
+option(MOSCHED_INSTALL "Add the rules to install and package" ${PROJECT_IS_TOP_LEVEL})
 option(MOSCHED_TESTS "Build the tests; they need cmocka, GSL and Python" OFF)
 option(MOSCHED_FUZZ "Build the fuzzers; they need Clang" OFF)
 option(MOSCHED_WERROR "Treat compiler warnings as errors" OFF)
@@ -12,8 +14,9 @@ set(MOSCHED_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
 endif()
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ${PROJECT_IS_TOP_LEVEL})
 
+include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 include(cmake/Flags.cmake)
 
@@ -35,16 +38,34 @@ add_library(mosched_static STATIC $<TARGET_OBJECTS:mosched_objects>)
 set_target_properties(mosched_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 foreach(library mosched_shared mosched_static)
   set_target_properties(${library} PROPERTIES OUTPUT_NAME mosched)
-  target_include_directories(${library} PUBLIC ${PROJECT_SOURCE_DIR}/include)
-  target_link_libraries(${library} PRIVATE mosched_dependencies)
+  target_include_directories(${library} PUBLIC
+    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  target_link_libraries(${library} PRIVATE $<BUILD_INTERFACE:mosched_dependencies> INTERFACE m)
   mosched_compile(${library})
 endforeach()
-add_library(mosched::mosched ALIAS mosched_shared)
+foreach(library ${MOSCHED_STATIC_LIBRARIES})
+  target_link_libraries(mosched_static INTERFACE -l${library})
+endforeach()
 
-add_executable(mosched ${cli_sources})
-target_link_libraries(mosched PRIVATE mosched_static mosched_dependencies)
+# The command holds the whole library and exports its API. It also answers to the shared library's
+# name, so a plugin works the same whether or not it was linked to that, and wherever that is.
+add_executable(mosched ${cli_sources} $<TARGET_OBJECTS:mosched_objects>)
+set_target_properties(mosched PROPERTIES ENABLE_EXPORTS ON)
+target_link_options(mosched PRIVATE LINKER:-soname,libmosched.so.${PROJECT_VERSION_MAJOR})
+target_link_libraries(mosched PRIVATE mosched_dependencies)
 mosched_compile(mosched)
 
+# The same names, whether the project is fetched or installed.
+set_target_properties(mosched_shared PROPERTIES EXPORT_NAME mosched)
+set_target_properties(mosched_static PROPERTIES EXPORT_NAME static)
+set_target_properties(mosched PROPERTIES EXPORT_NAME command)
+add_library(mosched::mosched ALIAS mosched_shared)
+add_library(mosched::static ALIAS mosched_static)
+add_executable(mosched::command ALIAS mosched)
+
+if(MOSCHED_INSTALL)
+  include(cmake/Install.cmake)
+endif()
 if(MOSCHED_TESTS)
   enable_testing()
   add_subdirectory(tests)

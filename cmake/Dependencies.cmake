@@ -1,4 +1,5 @@
-# The libraries that libmosched stands on, as the one target mosched_dependencies.
+# The libraries that libmosched stands on, as the one target mosched_dependencies. Users of the static
+# library need them too: MOSCHED_STATIC_LIBRARIES names them, and MOSCHED_STATIC_PACKAGES has them.
 
 add_library(mosched_dependencies INTERFACE)
 
@@ -15,6 +16,10 @@ function(mosched_require header library debian_package)
   endif()
   target_include_directories(mosched_dependencies SYSTEM INTERFACE ${${id}_FOLDER})
   target_link_libraries(mosched_dependencies INTERFACE ${${id}_LIBRARY})
+  if(library)
+    set(MOSCHED_STATIC_LIBRARIES ${MOSCHED_STATIC_LIBRARIES} ${library} PARENT_SCOPE)
+    set(MOSCHED_STATIC_PACKAGES ${MOSCHED_STATIC_PACKAGES} ${debian_package} PARENT_SCOPE)
+  endif()
 endfunction()
 
 mosched_require(pcg_random.hpp "" libpcg-cpp-dev)
@@ -26,4 +31,5 @@ mosched_require(zlib.h z zlib1g-dev)
 mosched_require(nettle/sha2.h nettle nettle-dev)
 
 find_package(OpenMP REQUIRED COMPONENTS C)
-target_link_libraries(mosched_dependencies INTERFACE OpenMP::OpenMP_C m)
+target_link_libraries(mosched_dependencies INTERFACE OpenMP::OpenMP_C m ${CMAKE_DL_LIBS})
+list(APPEND MOSCHED_STATIC_LIBRARIES ${OpenMP_C_LIB_NAMES} stdc++ m ${CMAKE_DL_LIBS})

@@ -18,6 +18,9 @@ function(mosched_compile target)
     $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings>
     $<$<BOOL:${MOSCHED_WERROR}>:-Werror>
     ${MOSCHED_LTO})
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES) # in a project that chose none
+    target_compile_options(${target} PRIVATE -O3)
+  endif()
   if(MOSCHED_SANITIZE)
     target_compile_options(${target} PRIVATE
       -fsanitize=${MOSCHED_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)

@@ -35,6 +35,18 @@ add_executable(embed ${PROJECT_SOURCE_DIR}/experiments/examples/embed.c)
 target_link_libraries(embed PRIVATE mosched::mosched)
 mosched_test_target(embed)
 
+file(GLOB plugins CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/experiments/examples/plugins/*.c plugins/*.c)
+foreach(source ${plugins})
+  get_filename_component(name ${source} NAME_WE)
+  add_library(plugin_${name} MODULE ${source})
+  set_target_properties(plugin_${name} PROPERTIES PREFIX "" OUTPUT_NAME ${name} C_VISIBILITY_PRESET hidden)
+  mosched_test_target(plugin_${name})
+endforeach()
+# The contract covers the example plugins, which find the API in the program that loads them.
+target_sources(test_contract PRIVATE $<TARGET_OBJECTS:mosched_objects>)
+set_target_properties(test_contract PROPERTIES ENABLE_EXPORTS ON)
+target_compile_definitions(test_contract PRIVATE PLUGINS="${CMAKE_CURRENT_BINARY_DIR}")
+
 file(GLOB_RECURSE modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.py)
 foreach(source ${modules})
   add_test(NAME ${source} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${source})

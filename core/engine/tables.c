@@ -21,7 +21,9 @@ static mosched_status build_nodes(const mosched_platform *platform, ms_arena *ar
         tables->has_heat = tables->has_heat || states[MS_IDLE].inverse_tau > 0;
         tables->has_steep_law = tables->has_steep_law || states[MS_REST_STATES].steep_law;
         for (size_t i = 0; i < type->count; i++) {
-            tables->nodes[node++] = (ms_node_row){states, index};
+            tables->nodes[node++] =
+                (ms_node_row){states, (uint32_t)index, (uint32_t)type->level_count};
+            tables->resting_watts += type->unused_watts;
         }
     }
     return MOSCHED_OK;
@@ -171,6 +173,9 @@ static mosched_status build_tasks(const mosched_graph *graph, const mosched_plat
         if (longest < 0) {
             return fail_without_node(graph, platform, task, error);
         }
+        for (size_t type = 0; type < tables->type_count; type++) {
+            tables->shortest_time = ms_min(tables->shortest_time, ms_top_time(tables, task, type));
+        }
         horizon += longest + fill_inputs(graph, platform, task, tables);
         if (!(horizon < tables->latest_time)) {
             return MS_BAD(error, ms_task_place(graph, task),
@@ -192,6 +197,7 @@ mosched_status ms_tables_build(const mosched_graph *graph, const mosched_platfor
                       platform->type_count, MS_MAX_TASK_TIMES);
     }
     *tables = (ms_tables){.type_count = platform->type_count,
+                          .shortest_time = INFINITY,
                           .top_times = MS_NEW(arena, double, tasks * platform->type_count),
                           .tasks = MS_NEW(arena, ms_task_row, tasks),
                           .more_inputs = MS_NEW(arena, ms_input_pair, graph->edges.count / 2),

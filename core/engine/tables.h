@@ -22,7 +22,7 @@ typedef struct ms_task_row {
 
 typedef struct ms_node_row {
     const ms_state *states; /* as ms_states_build lays them out */
-    size_t type;
+    uint32_t type, levels;
 } ms_node_row;
 
 typedef struct ms_tables {
@@ -34,7 +34,9 @@ typedef struct ms_tables {
     ms_node_row *nodes;
     size_t wear_terms;
     bool has_heat, has_steep_law;
-    double latest_time; /* no total overflows in a schedule that ends by then */
+    double resting_watts; /* of all nodes, with no task */
+    double shortest_time; /* of any task, anywhere */
+    double latest_time;   /* no total overflows in a schedule that ends by then */
 } ms_tables;
 
 /* Refuses a task that no node can run, and numbers so large that a total could overflow. */

@@ -1,4 +1,4 @@
-/* Option values, and the options that every search has. */
+/* Option values, and the options that schedulers share. */
 #ifndef MS_MODEL_OPTIONS_H
 #define MS_MODEL_OPTIONS_H
 
@@ -6,13 +6,15 @@
 #include "core/base/number.h"
 #include "mosched/descriptor.h"
 
-enum { MS_DEFAULT_EVALUATIONS = 100000, MS_KIND_COUNT = MOSCHED_KIND_GENERATOR + 1 };
+#define MS_RECLAIM_SLACK "reclaim_slack"
 
-mosched_status ms_descriptor_check(const mosched_descriptor *descriptor, mosched_error *error);
+/* Every scheduler of graphs has it; the runner acts on it. */
+extern const mosched_option MS_SLACK_OPTION;
 
 typedef struct ms_option_value {
-    double number; /* NaN if it is unset */
-    char *text;    /* of a choice or a text */
+    double number;  /* NaN if it is unset */
+    char *text;     /* of a choice, a text or a path */
+    size_t *chosen; /* of choices; `number` counts them */
 } ms_option_value;
 
 struct mosched_options {
@@ -21,15 +23,28 @@ struct mosched_options {
     ms_option_value values[]; /* one for each of ms_option_at's */
 };
 
-/* The descriptor's options, after those of every search if it is one; NULL past the last. */
+/* The options of every search if it is one, the descriptor's own, then those of every scheduler of
+ * graphs if it is one; NULL past the last. */
 const mosched_option *ms_option_at(const mosched_descriptor *descriptor, size_t index);
 /* MS_NONE if the descriptor has no such option. */
 size_t ms_option_index(const mosched_descriptor *descriptor, const char *name);
+/* NULL for a type that does not exist. */
 const char *ms_option_type_name(mosched_option_type type);
+static inline bool ms_option_has_range(const mosched_option *option) {
+    return option->low != 0 || option->high != 0;
+}
 /* The value as a user would write it, perhaps in `buffer`; NULL if it is unset. */
 const char *ms_option_text(const mosched_options *options, size_t index, ms_digits *buffer);
+/* Free the copy even after a failure. */
+mosched_status ms_options_copy(const mosched_options *options, mosched_options **copy,
+                               mosched_error *error);
+/* Refuses options of which a required one is unset. */
+mosched_status ms_options_check(const mosched_options *options, mosched_error *error);
+/* A scheduler's effort if the user gives none. */
+uint64_t ms_usual_evaluations(const mosched_descriptor *scheduler);
 /* The most evaluations that a run with these options may spend. */
 uint64_t ms_options_evaluations(const mosched_options *options);
+/* Adds what a scheduler itself goes by: neither paths nor `reclaim_slack`. */
 void ms_options_digest(const mosched_options *options, ms_digest *digest);
 
 #endif

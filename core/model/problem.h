@@ -19,6 +19,11 @@ struct mosched_problem {
     ms_tables tables;
 };
 
+static inline bool ms_step_exists(const mosched_problem *problem, mosched_step step) {
+    return step.task < problem->graph->tasks.count && step.node < problem->platform->node_count &&
+           step.level < problem->tables.nodes[step.node].levels;
+}
+
 /* True if an objective or a limit depends on the metric. */
 bool ms_problem_needs(const mosched_problem *problem, mosched_metric metric);
 /* True if the value keeps a limit on that metric. A NaN limit is none. */

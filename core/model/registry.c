@@ -1,13 +1,10 @@
-#include "mosched/registry.h"
+#include "core/model/registry.h"
 
+#include <dlfcn.h>
 #include <stdlib.h>
 
 #include "core/base/suggest.h"
-#include "core/model/options.h"
-
-struct mosched_registry {
-    MS_ARRAY(const mosched_descriptor *) descriptors;
-};
+#include "core/model/descriptor.h"
 
 static const char *const KIND_NAMES[MS_KIND_COUNT] = {[MOSCHED_KIND_SCHEDULER] = "scheduler",
                                                       [MOSCHED_KIND_READER] = "format",
@@ -21,6 +18,10 @@ mosched_status mosched_registry_create(mosched_registry **registry, mosched_erro
 
 void mosched_registry_free(mosched_registry *registry) {
     if (registry) {
+        for (size_t i = 0; i < registry->plugins.count; i++) {
+            (void)dlclose(registry->plugins.items[i]);
+        }
+        free(registry->plugins.items);
         free(registry->descriptors.items);
         free(registry);
     }

@@ -39,14 +39,18 @@ void mosched_schedule_clear(mosched_schedule *schedule) {
     schedule->culprit = MS_NONE;
 }
 
+void ms_schedule_assign(mosched_schedule *schedule, const mosched_schedule *source) {
+    memcpy(schedule->entries, source->entries, source->count * sizeof *source->entries);
+    memcpy(schedule->position_of, source->position_of,
+           source->problem->graph->tasks.count * sizeof *source->position_of);
+    schedule->count = source->count;
+    schedule->complete = source->complete;
+}
+
 mosched_status mosched_schedule_copy(const mosched_schedule *schedule, mosched_schedule **copy,
                                      mosched_error *error) {
     MS_TRY(mosched_schedule_create(schedule->problem, copy, error));
-    memcpy((*copy)->entries, schedule->entries, schedule->count * sizeof *schedule->entries);
-    memcpy((*copy)->position_of, schedule->position_of,
-           schedule->problem->graph->tasks.count * sizeof *schedule->position_of);
-    (*copy)->count = schedule->count;
-    (*copy)->complete = schedule->complete;
+    ms_schedule_assign(*copy, schedule);
     return MOSCHED_OK;
 }
 

@@ -29,20 +29,12 @@ static inline const ms_entry *ms_entry_of(const mosched_schedule *schedule, size
     return &schedule->entries[schedule->position_of[task]];
 }
 
+/* Copies between two schedules of one problem. */
+void ms_schedule_assign(mosched_schedule *schedule, const mosched_schedule *source);
 /* When a step's release has passed and its inputs have arrived. Its parents must have starts. */
 double ms_schedule_ready_time(const mosched_schedule *schedule, mosched_step step);
 /* Replaces the steps by a plan's, each at its earliest. */
 mosched_status ms_schedule_from_plan(mosched_schedule *schedule, const mosched_step *plan,
                                      mosched_error *error);
-
-/* A step with its times, and what decides between equal times. */
-typedef struct ms_timed_step {
-    mosched_step step;
-    double start, finish;
-    uint32_t precedence; /* lower for parents */
-} ms_timed_step;
-
-/* Orders by start, then finish, then precedence: each node's order, with parents first. */
-int ms_by_time(const void *left, const void *right);
 
 #endif

@@ -1,16 +1,24 @@
 /* Completing a schedule: the missing starts, the order in time, and the model's rules. It shares no
  * timing code with the evaluator's fast path, so every proposed schedule cross-checks that. */
 #include "core/base/math.h"
+#include "core/base/sort.h"
 #include "core/model/schedule.h"
 
 #define TOLERANCE 1e-9 /* of the makespan, or of one second if that is more */
+
+typedef struct timed_step {
+    mosched_step step;
+    double start, finish;
+    uint32_t precedence; /* lower for parents */
+} timed_step;
 
 typedef struct scratch {
     uint32_t *last_on_node;    /* a position, or MS_UNSCHEDULED */
     uint32_t *previous, *next; /* by position: the neighbours on the same node */
     uint32_t *waiting;         /* by position: how many starts must be known first */
     uint32_t *queue;
-    ms_timed_step *timed;
+    ms_keyed *keys; /* two for each position */
+    timed_step *timed;
 } scratch;
 
 #define BLAME(schedule, task, error, ...)                                                          \
@@ -126,35 +134,41 @@ static mosched_status fill_starts(mosched_schedule *schedule, const scratch *s,
     return queued == schedule->count ? MOSCHED_OK : fail_on_deadlock(schedule, s, error);
 }
 
-int ms_by_time(const void *left, const void *right) {
-    const ms_timed_step *a = left;
-    const ms_timed_step *b = right;
-    if (a->start != b->start) {
-        return MS_ORDER(a->start, b->start);
-    }
+static int by_finish_then_precedence(const void *left, const void *right) {
+    const timed_step *a = left;
+    const timed_step *b = right;
     return a->finish != b->finish ? MS_ORDER(a->finish, b->finish)
                                   : MS_ORDER(a->precedence, b->precedence);
 }
 
-/* Returns the makespan. */
-static double sort_by_time(mosched_schedule *schedule, ms_timed_step *timed) {
+/* By start, then finish, then parents first, which is each node's order. Returns the makespan. */
+static double sort_by_time(mosched_schedule *schedule, const scratch *s) {
+    const size_t count = schedule->count;
+    timed_step *timed = s->timed;
     double makespan = 0;
-    for (size_t at = 0; at < schedule->count; at++) {
-        const ms_entry *entry = &schedule->entries[at];
-        timed[at] = (ms_timed_step){entry->step, entry->start, ms_entry_finish(schedule, entry),
-                                    schedule->problem->graph->sorted_rank[entry->step.task]};
-        makespan = ms_max(makespan, timed[at].finish);
+    for (size_t at = 0; at < count; at++) {
+        s->keys[at] = (ms_keyed){schedule->entries[at].start, at};
     }
-    ms_sort(timed, schedule->count, sizeof *timed, ms_by_time);
-    for (uint32_t at = 0; at < schedule->count; at++) {
+    ms_sort_keyed(s->keys, s->keys + count, count);
+    for (size_t at = 0, first = 0; at < count; at++) {
+        const ms_entry *entry = &schedule->entries[s->keys[at].index];
+        timed[at] = (timed_step){entry->step, entry->start, ms_entry_finish(schedule, entry),
+                                 schedule->problem->graph->sorted_rank[entry->step.task]};
+        makespan = ms_max(makespan, timed[at].finish);
+        if (at + 1 == count || s->keys[at + 1].key != entry->start) {
+            ms_sort(timed + first, at + 1 - first, sizeof *timed, by_finish_then_precedence);
+            first = at + 1;
+        }
+    }
+    for (uint32_t at = 0; at < count; at++) {
         schedule->entries[at] = (ms_entry){timed[at].step, timed[at].start};
         schedule->position_of[timed[at].step.task] = at;
     }
     return makespan;
 }
 
-static mosched_status check_ready(mosched_schedule *schedule, const ms_timed_step *timed,
-                                  double slack, mosched_error *error) {
+static mosched_status check_ready(mosched_schedule *schedule, const timed_step *timed, double slack,
+                                  mosched_error *error) {
     const mosched_graph *graph = schedule->problem->graph;
     const size_t task = timed->step.task;
     if (timed->start < graph->tasks.items[task].release - slack) {
@@ -178,8 +192,8 @@ static mosched_status check_rules(mosched_schedule *schedule, const scratch *s, 
                                   mosched_error *error) {
     link_nodes(schedule, s);
     for (size_t at = 0; at < schedule->count; at++) {
-        const ms_timed_step *now = &s->timed[at];
-        const ms_timed_step *before =
+        const timed_step *now = &s->timed[at];
+        const timed_step *before =
             s->previous[at] == MS_UNSCHEDULED ? NULL : &s->timed[s->previous[at]];
         MS_TRY(check_ready(schedule, now, slack, error));
         if (before && now->start < before->finish - slack) {
@@ -207,10 +221,11 @@ mosched_status mosched_schedule_complete(mosched_schedule *schedule, mosched_err
                        .next = MS_NEW(&arena, uint32_t, count),
                        .waiting = MS_NEW(&arena, uint32_t, count),
                        .queue = MS_NEW(&arena, uint32_t, count),
-                       .timed = MS_NEW(&arena, ms_timed_step, count)};
+                       .keys = MS_NEW(&arena, ms_keyed, 2 * count),
+                       .timed = MS_NEW(&arena, timed_step, count)};
     mosched_status status = arena.failed ? MS_NO_MEMORY(error) : fill_starts(schedule, &s, error);
     if (status == MOSCHED_OK) {
-        const double makespan = sort_by_time(schedule, s.timed);
+        const double makespan = sort_by_time(schedule, &s);
         status = check_rules(schedule, &s, TOLERANCE * ms_max(makespan, 1), error);
     }
     ms_arena_free(&arena);

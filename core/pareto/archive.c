@@ -14,13 +14,20 @@ static bool beats(const ms_score *a, const ms_score *b) {
     return a->violation > 0 && b->violation > 0 ? ms_score_compare(a, b) <= 0 : ms_covers(a, b);
 }
 
-mosched_status ms_archive_add(ms_archive *archive, const ms_score *score, void *solution,
-                              mosched_error *error) {
+bool ms_archive_admits(const ms_archive *archive, const ms_score *score) {
     for (size_t i = 0; i < archive->members.count; i++) {
         if (beats(&archive->members.items[i].score, score)) {
-            release(archive, solution);
-            return MOSCHED_OK;
+            return false;
         }
+    }
+    return true;
+}
+
+mosched_status ms_archive_add(ms_archive *archive, const ms_score *score, void *solution,
+                              mosched_error *error) {
+    if (!ms_archive_admits(archive, score)) {
+        release(archive, solution);
+        return MOSCHED_OK;
     }
     if (!MS_RESERVE(archive->members, archive->members.count + 1)) {
         release(archive, solution);

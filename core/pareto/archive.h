@@ -12,6 +12,7 @@ typedef struct ms_archive {
     MS_ARRAY(ms_member) members;
 } ms_archive;
 
+bool ms_archive_admits(const ms_archive *archive, const ms_score *score);
 /* Takes over the solution, whether or not it keeps it, and drops those that it dominates. */
 mosched_status ms_archive_add(ms_archive *archive, const ms_score *score, void *solution,
                               mosched_error *error);

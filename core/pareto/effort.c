@@ -32,10 +32,17 @@ void mosched_effort_spend(mosched_effort *effort, uint64_t evaluations) {
     ms_effort_report(effort);
 }
 
+bool mosched_effort_advance(mosched_effort *effort, double share) {
+    effort->done = share >= 0 ? share : 0;
+    ms_effort_report(effort);
+    return !effort->cancelled;
+}
+
 void ms_effort_report(mosched_effort *effort) {
     if (effort->progress.report && !effort->cancelled) {
         const double share = ms_max((double)effort->spent / (double)effort->allowed,
                                     ms_effort_elapsed(effort) / effort->seconds);
-        effort->cancelled = !effort->progress.report(effort->progress.context, ms_min(share, 1));
+        effort->cancelled = !effort->progress.report(effort->progress.context,
+                                                     ms_min(ms_max(share, effort->done), 1));
     }
 }

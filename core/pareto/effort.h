@@ -10,6 +10,7 @@ struct mosched_effort {
     uint64_t allowed, spent;
     double seconds; /* infinite if time is no limit */
     double began;
+    double done; /* the share that the scheduler itself reports */
     mosched_progress progress;
     atomic_bool cancelled;
 };

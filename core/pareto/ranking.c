@@ -7,64 +7,30 @@
 #include <string.h>
 
 #include "core/base/math.h"
+#include "core/base/sort.h"
 
 /* The worst in an objective is an extreme too, but gives way to the best when room is short. */
 #define WORST_END 1e6
 
-/* A member's index with the number that it is being sorted by. */
-typedef struct keyed {
-    double key;
-    size_t index;
-} keyed;
-
 struct ms_ranker {
     size_t objectives;
-    keyed *keys, *spare_keys;
+    ms_keyed *keys, *spare_keys;
     ms_member *spare_members;
     size_t *last_of_rank, *previous_in_rank;
 };
 
 ms_ranker *ms_ranker_create(ms_arena *arena, size_t capacity, size_t objectives) {
     const ms_ranker ranker = {.objectives = objectives,
-                              .keys = MS_NEW(arena, keyed, capacity),
-                              .spare_keys = MS_NEW(arena, keyed, capacity),
+                              .keys = MS_NEW(arena, ms_keyed, capacity),
+                              .spare_keys = MS_NEW(arena, ms_keyed, capacity),
                               .spare_members = MS_NEW(arena, ms_member, capacity),
                               .last_of_rank = MS_NEW(arena, size_t, capacity),
                               .previous_in_rank = MS_NEW(arena, size_t, capacity)};
     return arena->failed ? NULL : ms_arena_copy(arena, &ranker, 1, sizeof ranker);
 }
 
-/* Merges without a branch on the keys, which a sort cannot predict. */
-static void merge(const keyed *from, size_t middle, size_t end, keyed *to) {
-    size_t left = 0;
-    size_t right = middle;
-    while (left < middle && right < end) {
-        const bool take_right = from[right].key < from[left].key;
-        *to++ = from[take_right ? right : left];
-        right += take_right;
-        left += !take_right;
-    }
-    while (left < middle) {
-        *to++ = from[left++];
-    }
-    while (right < end) {
-        *to++ = from[right++];
-    }
-}
-
-/* A stable merge sort of the keys. It runs between generations, while the other threads wait, and
- * qsort is slower, allocates, and leaves the order of ties to the C library. */
 static void sort_keys(ms_ranker *ranker, size_t count) {
-    for (size_t width = 1; width < count; width *= 2) {
-        for (size_t at = 0; at < count; at += 2 * width) {
-            const size_t left = count - at;
-            merge(ranker->keys + at, width < left ? width : left,
-                  2 * width < left ? 2 * width : left, ranker->spare_keys + at);
-        }
-        keyed *sorted = ranker->spare_keys;
-        ranker->spare_keys = ranker->keys;
-        ranker->keys = sorted;
-    }
+    ms_sort_keyed(ranker->keys, ranker->spare_keys, count);
 }
 
 static void reorder_by_keys(ms_ranker *ranker, ms_member *members, size_t count) {
@@ -133,10 +99,10 @@ static void assign_ranks(ms_ranker *ranker, ms_member *members, size_t count) {
 static bool spread_keys(ms_ranker *ranker, const ms_member *members, size_t count,
                         size_t objective) {
     for (size_t i = 0; i < count; i++) {
-        ranker->keys[i] = (keyed){members[i].score.objective[objective], i};
+        ranker->keys[i] = (ms_keyed){members[i].score.objective[objective], i};
     }
     sort_keys(ranker, count);
-    keyed *keys = ranker->keys;
+    ms_keyed *keys = ranker->keys;
     const bool varies = keys[0].key != keys[count - 1].key;
     const ms_spread spread = ms_spread_of(keys[0].key, keys[count - 1].key);
     for (size_t i = 0; i < count; i++) {
@@ -149,7 +115,7 @@ static void crowd_along(ms_ranker *ranker, ms_member *members, size_t count, siz
     if (!spread_keys(ranker, members, count, objective)) {
         return;
     }
-    const keyed *keys = ranker->keys;
+    const ms_keyed *keys = ranker->keys;
     members[keys[0].index].crowding = INFINITY;
     members[keys[count - 1].index].crowding += WORST_END;
     for (size_t i = 1; i + 1 < count; i++) {
@@ -169,7 +135,7 @@ static void crowd(ms_ranker *ranker, ms_member *members, size_t count) {
 void ms_select_by_crowding(ms_ranker *ranker, ms_member *members, size_t count, size_t keep) {
     assign_ranks(ranker, members, count);
     for (size_t i = 0; i < count; i++) {
-        ranker->keys[i] = (keyed){(double)members[i].rank, i};
+        ranker->keys[i] = (ms_keyed){(double)members[i].rank, i};
     }
     reorder_by_keys(ranker, members, count);
     for (size_t first = 0, end = 0; first < count && first < keep; first = end) {
@@ -179,7 +145,7 @@ void ms_select_by_crowding(ms_ranker *ranker, ms_member *members, size_t count, 
         crowd(ranker, members + first, end - first);
         if (end > keep) {
             for (size_t i = 0; i < end - first; i++) {
-                ranker->keys[i] = (keyed){-members[first + i].crowding, i};
+                ranker->keys[i] = (ms_keyed){-members[first + i].crowding, i};
             }
             reorder_by_keys(ranker, members + first, end - first);
         }
@@ -195,7 +161,7 @@ typedef struct link {
 static void link_along(ms_ranker *ranker, const ms_member *members, size_t count, size_t objective,
                        link *links) {
     const bool varies = spread_keys(ranker, members, count, objective);
-    const keyed *keys = ranker->keys;
+    const ms_keyed *keys = ranker->keys;
     for (size_t i = 0; i < count; i++) {
         links[keys[i].index] = (link){varies ? keys[i].key : NAN, i ? keys[i - 1].index : MS_NONE,
                                       i + 1 < count ? keys[i + 1].index : MS_NONE};
@@ -257,7 +223,7 @@ bool ms_thin_by_crowding(ms_ranker *ranker, ms_member *members, size_t count, si
     }
     free(links);
     for (size_t i = 0; i < count; i++) {
-        ranker->keys[i] = (keyed){isnan(members[i].crowding) ? 1 : 0, i};
+        ranker->keys[i] = (ms_keyed){isnan(members[i].crowding) ? 1 : 0, i};
     }
     reorder_by_keys(ranker, members, count);
     return true;

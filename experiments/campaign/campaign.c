@@ -12,7 +12,7 @@ size_t ms_runs_in_case(const ms_experiment *experiment, const ms_case *c) {
 }
 
 /* The seed comes from the problem, the options and the repeat: not from labels, paths or the rest
- * of the experiment. The key adds the program's version. */
+ * of the experiment. The key adds all else that can change the result. */
 ms_run_ref ms_run_of(const ms_experiment *experiment, const ms_case *c, size_t index) {
     ms_run_ref run = {.c = c,
                       .scheduler = &experiment->schedulers.items[index / c->goal->repeats],
@@ -25,6 +25,16 @@ ms_run_ref ms_run_of(const ms_experiment *experiment, const ms_case *c, size_t i
     hash.hex[SEED_DIGITS] = '\0';
     run.seed = strtoull(hash.hex, NULL, 16);
     ms_digest_string(&digest, mosched_version());
+    const mosched_options *options = run.scheduler->options;
+    const ms_hash *plugin = ms_plugins_hash_of(&experiment->plugins, options->descriptor);
+    const char *others[] = {mosched_options_flag(options, MS_RECLAIM_SLACK) ? MS_RECLAIM_SLACK : "",
+                            plugin ? plugin->hex : "", c->inputs ? c->inputs[index].hex : "",
+                            ms_is_stand_in(options->descriptor) ? run.scheduler->choice.label : ""};
+    for (size_t i = 0; i < MS_COUNT(others); i++) {
+        if (others[i][0]) {
+            ms_digest_string(&digest, others[i]);
+        }
+    }
     run.key = ms_key_of(&digest);
     return run;
 }
@@ -76,9 +86,15 @@ static mosched_status run_in(const ms_campaign *campaign, ms_folder *folder, ms_
     MS_TRY(ms_folder_publish(folder, &earlier, error));
     say_where(campaign, &tally, earlier, summary);
     MS_TRY(ms_text_check(summary, error));
-    return tally.failed ? MS_FAIL(error, MOSCHED_FAILED, MS_NOWHERE, "%zu of %zu runs failed",
-                                  tally.failed, campaign->experiment->run_count)
-                        : MOSCHED_OK;
+    const size_t unloaded = campaign->experiment->plugins.failures.count;
+    if (tally.failed) {
+        return MS_FAIL(error, MOSCHED_FAILED, MS_NOWHERE, "%zu of %zu runs failed", tally.failed,
+                       campaign->experiment->run_count);
+    }
+    return unloaded ? MS_FAIL(error, MOSCHED_FAILED, MS_NOWHERE,
+                              "every run finished, but %zu plugin%s could not be loaded", unloaded,
+                              ms_plural(unloaded))
+                    : MOSCHED_OK;
 }
 
 mosched_status ms_campaign_run(const ms_campaign *campaign, ms_text *summary, mosched_notes *notes,

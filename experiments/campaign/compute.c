@@ -1,5 +1,6 @@
 /* The first half of a campaign: running schedulers, and storing their cells. */
 #include "experiments/campaign/campaign.h"
+#include "experiments/setup/run_inputs.h"
 
 typedef struct worker {
     const ms_campaign *campaign;
@@ -25,16 +26,14 @@ static bool is_stored(const ms_folder *folder, const ms_key *key) {
     return stored;
 }
 
-static mosched_status compute_run(worker *w, const ms_run_ref *run, mosched_error *error) {
-    if (!w->problem) {
-        MS_TRY(ms_case_problem(run->c, &w->problem, error));
-    }
+static mosched_status solve(worker *w, const ms_run_ref *run, const mosched_options *options,
+                            mosched_error *error) {
     const mosched_settings settings = {
         sizeof settings, run->seed, w->campaign->threads, {report, w}};
     mosched_error failure = {0};
     mosched_front *front = NULL;
-    if (!report(w, 0) || mosched_solve(w->problem, run->scheduler->options, &settings, &front,
-                                       &failure) == MOSCHED_CANCELLED) {
+    if (!report(w, 0) ||
+        mosched_solve(w->problem, options, &settings, &front, &failure) == MOSCHED_CANCELLED) {
         return MS_FAIL(error, MOSCHED_CANCELLED, ((ms_place){w->folder->path, 0}),
                        "stopped after %zu of %zu runs; those are kept, and the same command goes "
                        "on from there",
@@ -44,12 +43,25 @@ static mosched_status compute_run(worker *w, const ms_run_ref *run, mosched_erro
                                       .graph = w->graph_key,
                                       .platform = &run->c->platform->document,
                                       .problem = w->problem,
-                                      .options = run->scheduler->options,
+                                      .options = options,
                                       .seed = run->seed,
                                       .front = front,
                                       .failure = failure.message};
     const mosched_status status = ms_cell_store(w->folder, &finished, error);
     mosched_front_free(front);
+    return status;
+}
+
+static mosched_status compute_run(worker *w, const ms_run_ref *run, mosched_error *error) {
+    if (!w->problem) {
+        MS_TRY(ms_case_problem(run->c, &w->problem, error));
+    }
+    mosched_options *options = NULL;
+    mosched_status status = ms_run_options(run->c, run->scheduler, run->repeat, &options, error);
+    if (status == MOSCHED_OK) {
+        status = solve(w, run, options, error);
+    }
+    mosched_options_free(options);
     return status;
 }
 

@@ -1,6 +1,7 @@
 /* The second half of a campaign: everything that is made from the cells, in a fixed order. */
 #include <stdio.h>
 
+#include "core/text/fields.h"
 #include "experiments/campaign/campaign.h"
 #include "experiments/report/findings.h"
 #include "experiments/store/manifest.h"
@@ -24,6 +25,11 @@ static mosched_status add_cell(tabulator *t, const ms_run_ref *run, const ms_cel
         MS_TRY(ms_note(t->notes, error, MS_NOWHERE, "run %zu of %.200s on %.200s failed: %s",
                        run->repeat, run->scheduler->choice.label, run->c->workload->choice.label,
                        cell->failure));
+    }
+    const ms_value *warnings = ms_value_get(&cell->root, "warnings");
+    for (size_t i = 0; warnings && i < warnings->count && warnings->items[i].text; i++) {
+        MS_TRY(ms_note(t->notes, error, MS_NOWHERE, "%.200s: %s", run->scheduler->choice.label,
+                       warnings->items[i].text));
     }
     ms_manifest_add_run(&t->manifest, &run->key, cell->point_count);
     MS_TRY(ms_findings_add(findings, run->scheduler, cell, t->tables.next_id, error));

@@ -3,7 +3,7 @@
 #include "experiments/cli/cli.h"
 #include "experiments/report/columns.h"
 
-static const cli_flag *flag_at(const cli_command *command, size_t index) {
+const cli_flag *cli_flag_at(const cli_command *command, size_t index) {
     for (size_t list = 0; list < CLI_FLAG_LISTS; list++) {
         for (const cli_flag *flag = command->flags[list]; flag && flag->name; flag++) {
             if (index-- == 0) {
@@ -17,7 +17,7 @@ static const cli_flag *flag_at(const cli_command *command, size_t index) {
 static mosched_status find_flag(const cli_command *command, const char *name, const cli_flag **flag,
                                 mosched_error *error) {
     ms_suggestion nearest = ms_suggestion_for(name);
-    for (size_t i = 0; (*flag = flag_at(command, i)); i++) {
+    for (size_t i = 0; (*flag = cli_flag_at(command, i)); i++) {
         if (ms_equal((*flag)->name, name)) {
             return MOSCHED_OK;
         }
@@ -99,18 +99,23 @@ const char *cli_value(const cli_call *call, const char *name) {
     return NULL;
 }
 
-void cli_write_help(const cli_command *command, ms_text *out) {
-    ms_text rows = {0};
-    const cli_flag *flag = NULL;
-    for (size_t i = 0; (flag = flag_at(command, i)); i++) {
-        ms_text_addf(&rows, "%s %s\t%s\n", flag->name, flag->value ? flag->value : "",
-                     flag->summary);
-    }
-    ms_text_addf(out, "usage: mosched %s", command->name);
+void cli_add_usage(const cli_command *command, ms_text *out) {
+    ms_text_addf(out, "mosched %s", command->name);
     for (size_t i = 0; wants_operand(command, i); i++) {
         ms_text_addf(out, " %s", command->operands[i]);
     }
     ms_text_addf(out, "%s%s", command->more ? " " : "", command->more ? command->more : "");
+}
+
+void cli_write_help(const cli_command *command, ms_text *out) {
+    ms_text rows = {0};
+    const cli_flag *flag = NULL;
+    for (size_t i = 0; (flag = cli_flag_at(command, i)); i++) {
+        ms_text_addf(&rows, "%s %s\t%s\n", flag->name, flag->value ? flag->value : "",
+                     flag->summary);
+    }
+    ms_text_add(out, "usage: ");
+    cli_add_usage(command, out);
     ms_text_addf(out, "%s\n\n%s\n%s", rows.bytes.count ? " [options]" : "", command->details,
                  rows.bytes.count ? "\noptions:\n" : "");
     ms_columns_write(&rows, 0, out);

@@ -26,7 +26,7 @@ typedef struct cli_call {
     cli_given *given;
     size_t given_count;
     bool wants_help;
-    const mosched_registry *registry;
+    mosched_registry *registry;
     mosched_notes *notes;
     size_t notes_shown;
     ms_text out; /* for standard output */
@@ -48,17 +48,28 @@ extern const cli_command cli_run, cli_schedule, cli_evaluate, cli_inspect, cli_g
 #define CLI_JSON_FLAG                                                                              \
     { "--json", NULL, "print JSON, for programs", NULL }
 
+#define CLI_PLUGIN_FLAG                                                                            \
+    { "--plugin", "FILE", "a shared object with more schedulers; may be repeated", NULL }
+
 /* arguments.c */
 mosched_status cli_parse(const cli_command *command, size_t count, char *const *words,
                          cli_call *call, mosched_error *error);
 /* The flag's last value, "" for one that takes none, or NULL if it was not given. */
 const char *cli_value(const cli_call *call, const char *name);
+/* NULL past the command's last flag. */
+const cli_flag *cli_flag_at(const cli_command *command, size_t index);
+void cli_add_usage(const cli_command *command, ms_text *out);
 void cli_write_help(const cli_command *command, ms_text *out);
+
+/* man_page.c */
+void cli_write_man_page(const cli_command *const *commands, size_t count, ms_text *out);
 
 /* experiment_flags.c: the flags of commands that take an experiment. */
 extern const cli_flag cli_experiment_flags[];
 mosched_status cli_override_of(cli_call *call, const cli_given *given, ms_override *override,
                                mosched_error *error);
+/* The paths of --plugin as a list; NULL if memory ran out. */
+const ms_value *cli_plugins(cli_call *call);
 /* Loads the first operand, with every flag that overrides a key. Free it even after a failure. */
 mosched_status cli_load_experiment(cli_call *call, ms_experiment_request request,
                                    ms_experiment *experiment, mosched_error *error);

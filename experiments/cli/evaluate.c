@@ -1,9 +1,9 @@
 #include "core/model/problem.h"
+#include "core/model/schedule_csv.h"
 #include "core/text/writer.h"
 #include "experiments/cli/cli.h"
 #include "experiments/report/columns.h"
 #include "experiments/report/findings.h"
-#include "experiments/store/schedule_csv.h"
 #include "mosched/evaluator.h"
 
 /* Sweeps of the goal change no metric, so a schedule can be scored in spite of them. */

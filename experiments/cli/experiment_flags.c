@@ -1,4 +1,5 @@
 /* Flags that stand for keys of an experiment file. */
+#include "core/text/fields.h"
 #include "experiments/cli/cli.h"
 
 const cli_flag cli_experiment_flags[] = {
@@ -65,11 +66,24 @@ static bool lifts_other_effort(const cli_call *call, ms_override *override) {
     return timed != (cli_value(call, "--evaluations") != NULL);
 }
 
+const ms_value *cli_plugins(cli_call *call) {
+    ms_value list = ms_value_list(&call->arena, NULL, 0, MS_NOWHERE);
+    for (size_t i = 0; i < call->given_count; i++) {
+        if (ms_equal(call->given[i].flag->name, "--plugin")) {
+            list = ms_value_with_item(&call->arena, &list, list.count,
+                                      ms_value_string(call->given[i].value, MS_NOWHERE));
+        }
+    }
+    const ms_value *kept = ms_arena_copy(&call->arena, &list, 1, sizeof list);
+    return call->arena.failed ? NULL : kept;
+}
+
 mosched_status cli_load_experiment(cli_call *call, ms_experiment_request request,
                                    ms_experiment *experiment, mosched_error *error) {
     ms_override *overrides = MS_NEW(&call->arena, ms_override, call->given_count + 1);
     *experiment = (ms_experiment){0};
-    if (!overrides) {
+    request.plugins = cli_plugins(call);
+    if (!overrides || !request.plugins) {
         return MS_NO_MEMORY(error);
     }
     request.registry = call->registry;

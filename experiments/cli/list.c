@@ -12,6 +12,16 @@ static const struct {
                 {"formats", MOSCHED_KIND_READER},
                 {"platforms", MOSCHED_KIND_PLATFORM}};
 
+static bool is_number(mosched_option_type type) {
+    return type == MOSCHED_OPTION_INTEGER || type == MOSCHED_OPTION_REAL ||
+           type == MOSCHED_OPTION_DURATION || type == MOSCHED_OPTION_BANDWIDTH;
+}
+
+/* A search's effort has a default, but no preset, since `seconds` lifts it. */
+static bool is_effort(const mosched_descriptor *descriptor, const mosched_option *option) {
+    return descriptor->features & MOSCHED_FEATURE_SEARCH && ms_equal(option->name, "evaluations");
+}
+
 static void write_option_json(ms_json *json, const mosched_options *defaults, size_t index) {
     const mosched_option *option = ms_option_at(defaults->descriptor, index);
     ms_json_open(json, NULL, MS_JSON_ONE_LINE_MAP);
@@ -19,15 +29,19 @@ static void write_option_json(ms_json *json, const mosched_options *defaults, si
     ms_json_string(json, "type", ms_option_type_name(option->type));
     if (option->type == MOSCHED_OPTION_FLAG) {
         ms_json_flag(json, "default", mosched_options_flag(defaults, option->name));
-    } else if (option->type == MOSCHED_OPTION_CHOICE || option->type == MOSCHED_OPTION_TEXT) {
+    } else if (is_number(option->type)) {
+        ms_json_number(json, "default",
+                       is_effort(defaults->descriptor, option)
+                           ? (double)ms_options_evaluations(defaults)
+                           : mosched_options_number(defaults, option->name, NAN));
+        ms_json_number(json, "min", ms_option_has_range(option) ? option->low : NAN);
+        ms_json_number(json, "max", ms_option_has_range(option) ? option->high : NAN);
+    } else {
         const ms_value preset =
             option->preset ? ms_value_string(option->preset, MS_NOWHERE) : (ms_value){0};
         ms_json_value(json, "default", &preset);
-    } else {
-        ms_json_number(json, "default", mosched_options_number(defaults, option->name, NAN));
-        ms_json_number(json, "min", option->low);
-        ms_json_number(json, "max", option->high);
     }
+    ms_json_flag(json, "required", option->required);
     if (option->choices) {
         ms_json_open(json, "choices", MS_JSON_LIST);
         for (const char *const *choice = option->choices; *choice; choice++) {
@@ -83,12 +97,33 @@ static mosched_status write_json(const mosched_registry *registry, ms_text *out,
     return MOSCHED_OK;
 }
 
+static void add_option_row(const mosched_descriptor *descriptor, const mosched_option *option,
+                           ms_text *rows) {
+    ms_text_addf(rows, "  %s%s", option->name, option->required ? " (required)" : "");
+    if (is_effort(descriptor, option)) {
+        ms_text_addf(rows, ": %s", ms_exact((double)ms_usual_evaluations(descriptor)).text);
+    } else if (option->preset) {
+        ms_text_add(rows, ": ");
+        ms_text_add_printable(rows, option->preset);
+    }
+    ms_text_add_char(rows, '\t');
+    ms_text_add_printable(rows, option->summary);
+    for (size_t i = 0; option->choices && option->choices[i]; i++) {
+        ms_text_add(rows, i ? ", " : ": ");
+        ms_text_add_printable(rows, option->choices[i]);
+    }
+    ms_text_add_char(rows, '\n');
+}
+
 static void add_descriptor_rows(const mosched_descriptor *descriptor, ms_text *rows) {
     const mosched_option *option = NULL;
-    ms_text_addf(rows, "%s\t%s\n", descriptor->name, descriptor->summary);
+    ms_text_addf(rows, "%s\t", descriptor->name);
+    ms_text_add_printable(rows, descriptor->summary);
+    ms_text_add_char(rows, '\n');
     for (size_t i = 0; (option = ms_option_at(descriptor, i)); i++) {
-        ms_text_addf(rows, "  %s%s%s\t%s\n", option->name, option->preset ? ": " : "",
-                     option->preset ? option->preset : "", option->summary);
+        if (option != &MS_SLACK_OPTION) {
+            add_option_row(descriptor, option, rows);
+        }
     }
 }
 
@@ -99,6 +134,11 @@ static void write_text(const mosched_registry *registry, ms_text *out) {
         for (size_t i = 0; (descriptor = mosched_registry_at(registry, SECTIONS[section].kind, i));
              i++) {
             add_descriptor_rows(descriptor, &rows);
+        }
+        if (SECTIONS[section].kind == MOSCHED_KIND_SCHEDULER) {
+            ms_text_add(&rows, "(each of these)\n");
+            add_option_row(mosched_registry_at(registry, MOSCHED_KIND_SCHEDULER, 0),
+                           &MS_SLACK_OPTION, &rows);
         }
         ms_text_addf(out, "%s:\n", SECTIONS[section].title);
         ms_columns_write(&rows, 0, out);
@@ -111,7 +151,26 @@ static void write_text(const mosched_registry *registry, ms_text *out) {
     ms_columns_write(&rows, 0, out);
 }
 
+static mosched_status load_plugins(cli_call *call, mosched_error *error) {
+    const ms_experiment_request request = {.registry = call->registry,
+                                           .path = call->operand_count ? call->operands[0] : NULL,
+                                           .plugins = cli_plugins(call)};
+    ms_plugins plugins = {0};
+    mosched_status status = request.plugins
+                                ? ms_experiment_plugins(&request, &call->arena, &plugins, error)
+                                : MS_NO_MEMORY(error);
+    if (status == MOSCHED_OK && plugins.failures.count) {
+        status = MS_BAD(error, MS_NOWHERE, "%s", plugins.failures.items[0]);
+    }
+    ms_plugins_free(&plugins);
+    return status;
+}
+
 static mosched_status run(cli_call *call, mosched_error *error) {
+    if (call->operand_count > 1) {
+        return MS_BAD(error, MS_NOWHERE, "list takes one experiment at most");
+    }
+    MS_TRY(load_plugins(call, error));
     if (cli_value(call, "--json")) {
         return write_json(call->registry, &call->out, error);
     }
@@ -119,12 +178,14 @@ static mosched_status run(cli_call *call, mosched_error *error) {
     return MOSCHED_OK;
 }
 
-static const cli_flag FLAGS[] = {CLI_JSON_FLAG, {0}};
+static const cli_flag FLAGS[] = {CLI_JSON_FLAG, CLI_PLUGIN_FLAG, {0}};
 
 const cli_command cli_list = {
     .name = "list",
+    .more = "[EXPERIMENT]",
     .summary = "show the schedulers, generators, formats, platforms and metrics",
-    .details = "Shows all that an experiment can name, with the options and their defaults.",
+    .details = "Shows all that an experiment can name, with the options and their defaults.\n"
+               "That includes the schedulers of --plugin, and of the plugins of an experiment.",
     .flags = {FLAGS},
     .run = run,
 };

@@ -58,6 +58,10 @@ static mosched_status dispatch(size_t count, char *const *words, cli_call *call,
         ms_text_addf(&call->out, "mosched %s\n", mosched_version());
         return MOSCHED_OK;
     }
+    if (ms_equal(words[0], "--man-page")) {
+        cli_write_man_page(COMMANDS, MS_COUNT(COMMANDS), &call->out);
+        return MOSCHED_OK;
+    }
     const bool help =
         ms_equal(words[0], "--help") || ms_equal(words[0], "-h") || ms_equal(words[0], "help");
     if (help && count == 1) {

@@ -61,6 +61,7 @@ static const cli_flag FLAGS[] = {
     {"--threads", "N", "threads in each search; one for each core, up to 8, by default", NULL},
     {"--scheduler", "S", "a name from 'mosched list'; may be repeated; nsga2 by default",
      "schedulers"},
+    CLI_PLUGIN_FLAG,
     {"--objectives", "A,B,...", "1 to 5 metrics; makespan,energy,hazard by default", "objectives"},
     {"--evaluations", "N", "the effort of each search, in candidates scored",
      "schedulers.evaluations"},

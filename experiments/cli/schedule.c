@@ -1,5 +1,5 @@
+#include "core/model/schedule_csv.h"
 #include "experiments/cli/cli.h"
-#include "experiments/store/schedule_csv.h"
 #include "experiments/store/stored_point.h"
 
 static mosched_status run(cli_call *call, mosched_error *error) {

@@ -1,7 +1,7 @@
 /* An experiment's cases, and their problems. */
 #include "core/base/bounds.h"
 #include "core/model/problem.h"
-#include "experiments/setup/experiment.h"
+#include "experiments/setup/run_inputs.h"
 
 static mosched_status set_goal(const ms_case *c, mosched_problem *problem, mosched_error *error) {
     const ms_goal *goal = c->goal;
@@ -44,6 +44,9 @@ static mosched_status add_cases(ms_experiment *e, const ms_workload_choice *work
     for (size_t i = 0; i < e->goals.count && status == MOSCHED_OK; i++) {
         ms_case c = {.workload = workload, .platform = platform, .goal = &e->goals.items[i]};
         status = prepare(&c, problem, error);
+        if (status == MOSCHED_OK) {
+            status = ms_case_hash_inputs(e, &c, error);
+        }
         if (status == MOSCHED_OK && !MS_PUSH(e->cases, c)) {
             status = MS_NO_MEMORY(error);
         }

@@ -4,9 +4,11 @@
 #include <stdlib.h>
 
 #include "core/base/bounds.h"
+#include "core/model/options.h"
 #include "core/text/fields.h"
 #include "experiments/setup/platform_file.h"
 #include "experiments/setup/platform_source.h"
+#include "experiments/setup/scheduler_entry.h"
 #include "experiments/setup/workload_entry.h"
 
 typedef struct loader {
@@ -87,15 +89,28 @@ static mosched_status add_scheduler(const loader *l, const ms_variant *variant,
                                     mosched_error *error) {
     ms_experiment *e = l->experiment;
     const ms_value *entry = &variant->value;
-    const mosched_descriptor *descriptor = NULL;
-    MS_TRY(mosched_registry_find(l->registry, MOSCHED_KIND_SCHEDULER, ms_value_text(entry, "name"),
-                                 &descriptor, error));
-    const ms_scheduler_choice choice = {.choice = {ms_value_text(entry, "label"), variant->swept}};
+    const ms_scheduler_choice choice = {.choice = {ms_value_text(entry, "label"), variant->swept},
+                                        .place = entry->place};
     if (!MS_PUSH(e->schedulers, choice)) {
         return MS_NO_MEMORY(error);
     }
-    mosched_options **options = &e->schedulers.items[e->schedulers.count - 1].options;
-    return ms_options_from_map(descriptor, entry, MS_KEYS("name", "label"), options, error);
+    return ms_scheduler_entry_options(&e->plugins, entry, &e->arena,
+                                      &e->schedulers.items[e->schedulers.count - 1].options, error);
+}
+
+/* A plugin that could not be loaded is a warning here, unless it leaves nothing to run. */
+static mosched_status report_plugins(const loader *l, mosched_error *error) {
+    const ms_experiment *e = l->experiment;
+    bool can_run = false;
+    for (size_t i = 0; i < e->schedulers.count; i++) {
+        can_run = can_run || !ms_is_stand_in(e->schedulers.items[i].options->descriptor);
+    }
+    for (size_t i = 0; i < e->plugins.failures.count; i++) {
+        const char *failure = e->plugins.failures.items[i];
+        MS_TRY(can_run ? ms_note(l->notes, error, MS_NOWHERE, "%s", failure)
+                       : MS_BAD(error, MS_NOWHERE, "%s", failure));
+    }
+    return MOSCHED_OK;
 }
 
 static mosched_status read_objectives(const ms_value *value, ms_goal *goal, mosched_error *error) {
@@ -162,15 +177,21 @@ mosched_status ms_experiment_load(const ms_experiment_request *request, mosched_
     const ms_value *root = &experiment->resolved;
     *experiment = (ms_experiment){0};
     MS_TRY(ms_experiment_resolve(request, &experiment->arena, &experiment->resolved,
-                                 &experiment->sources, error));
+                                 &experiment->sources, &experiment->plugins, error));
     MS_TRY(ms_note_empty_keys(root, notes, error));
     /* The workloads come last, so that a slip elsewhere shows before they are read. */
     MS_TRY(add_goals(&l, error));
     MS_TRY(add_variants(&l, ms_value_item(root, "schedulers"), "schedulers", add_scheduler, error));
+    MS_TRY(report_plugins(&l, error));
     MS_TRY(add_variants(&l, ms_value_item(ms_value_item(root, "platform"), "sweep"), "platform",
                         add_platform, error));
     MS_TRY(add_variants(&l, ms_value_item(root, "workloads"), "workloads", add_workload, error));
-    return ms_cases_prepare(experiment, notes, error);
+    experiment->resolved = ms_value_with(
+        &experiment->arena, root, "schedulers",
+        ms_scheduler_entries_pinned(&experiment->plugins, ms_value_item(root, "schedulers"),
+                                    &experiment->arena));
+    return experiment->arena.failed ? MS_NO_MEMORY(error)
+                                    : ms_cases_prepare(experiment, notes, error);
 }
 
 void ms_experiment_free(ms_experiment *experiment) {
@@ -183,6 +204,7 @@ void ms_experiment_free(ms_experiment *experiment) {
     for (size_t i = 0; i < experiment->schedulers.count; i++) {
         mosched_options_free(experiment->schedulers.items[i].options);
     }
+    ms_plugins_free(&experiment->plugins);
     free(experiment->sources.items);
     free(experiment->workloads.items);
     free(experiment->platforms.items);

@@ -38,7 +38,8 @@ typedef struct ms_goal {
 
 typedef struct ms_scheduler_choice {
     ms_choice choice;
-    mosched_options *options;
+    ms_place place;
+    mosched_options *options; /* with the placeholders of its paths still in them */
 } ms_scheduler_choice;
 
 typedef struct ms_case {
@@ -49,12 +50,14 @@ typedef struct ms_case {
     double limits[MS_LIMIT_COUNT];                     /* NaN where there is none */
     mosched_metrics heft;
     ms_digest digest; /* of the problem */
+    ms_hash *inputs;  /* by run: of the files that its options name; NULL if no run has any */
 } ms_case;
 
 typedef struct ms_experiment {
     ms_arena arena;
     ms_value resolved;
     ms_source_files sources;
+    ms_plugins plugins;
     MS_ARRAY(ms_workload_choice) workloads;
     MS_ARRAY(ms_platform_choice) platforms;
     MS_ARRAY(ms_goal) goals;

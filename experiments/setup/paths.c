@@ -1,7 +1,6 @@
 #include "experiments/setup/paths.h"
 
 #include <errno.h>
-#include <glob.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -42,35 +41,24 @@ const char *ms_path_absolute(ms_arena *arena, const char *path) {
     return absolute;
 }
 
-static int by_bytes(const void *left, const void *right) {
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
+const char *ms_pattern_of(ms_arena *arena, const ms_value *scalar, bool absolute) {
+    const ms_span base = base_of(scalar);
+    const char *folder = ms_arena_string(arena, base.data, base.length);
+    if (folder && absolute && scalar->text[0] != '/') {
+        folder = ms_path_absolute(arena, folder);
+    }
+    ms_text pattern = {0};
+    (ms_is_glob(scalar->text) ? ms_glob_add_literal
+                              : ms_text_add_span)(&pattern, ms_span_of(folder ? folder : ""));
+    ms_text_add(&pattern, scalar->text);
+    return ms_text_keep(&pattern, arena);
 }
 
 static mosched_status add_matches(ms_arena *arena, const ms_value *scalar, ms_paths *paths,
                                   mosched_error *error) {
-    const ms_span base = base_of(scalar);
-    ms_text pattern = {0};
-    for (size_t i = 0; i < base.length; i++) { /* the experiment's own folder is no pattern */
-        ms_text_addf(&pattern, "%s%c", strchr("*?[\\", base.data[i]) ? "\\" : "", base.data[i]);
-    }
-    ms_text_add(&pattern, scalar->text);
-    glob_t matches = {0};
-    const int result =
-        pattern.failed ? GLOB_NOSPACE
-                       : glob(ms_text_string(&pattern), GLOB_NOSORT | GLOB_MARK, NULL, &matches);
     const size_t before = paths->count;
-    bool fine = result != GLOB_NOSPACE;
-    ms_sort(matches.gl_pathv, matches.gl_pathc, sizeof(char *), by_bytes); /* not by the locale */
-    for (size_t i = 0; fine && i < matches.gl_pathc; i++) {
-        const char *match = matches.gl_pathv[i];
-        fine = ms_ends_with(match, "/") ||
-               MS_PUSH(*paths, ms_arena_string(arena, match, strlen(match)));
-    }
-    globfree(&matches);
-    ms_text_free(&pattern);
-    if (!fine || arena->failed) {
-        return MS_NO_MEMORY(error);
-    }
+    const char *pattern = ms_pattern_of(arena, scalar, false);
+    MS_TRY(pattern ? ms_glob(pattern, arena, paths, error) : MS_NO_MEMORY(error));
     return paths->count > before
                ? MOSCHED_OK
                : MS_BAD(error, scalar->place, "no file matches '%.800s'", scalar->text);
@@ -85,7 +73,7 @@ mosched_status ms_paths_match(ms_arena *arena, const ms_value *scalar, ms_paths 
     if (access(path, F_OK) == 0) {
         return MS_PUSH(*paths, path) ? MOSCHED_OK : MS_NO_MEMORY(error);
     }
-    if (strpbrk(scalar->text, "*?[")) {
+    if (ms_is_glob(scalar->text)) {
         return add_matches(arena, scalar, paths, error);
     }
     return MS_BAD(error, scalar->place, "cannot open '%.800s': %s", path, strerror(errno));

@@ -3,16 +3,17 @@
 #ifndef MS_SETUP_PATHS_H
 #define MS_SETUP_PATHS_H
 
+#include "core/base/files.h"
 #include "core/text/document.h"
 
 const char *ms_base_name(const char *path);
 const char *ms_path_join(ms_arena *arena, const char *folder, const char *name);
 /* Where a scalar points: relative to the file that it was written in, if any. */
 const char *ms_path_of(ms_arena *arena, const ms_value *scalar);
+/* The same for a scalar that may be a glob, in which the file's own folder is no pattern. */
+const char *ms_pattern_of(ms_arena *arena, const ms_value *scalar, bool absolute);
 /* With its folder resolved, if that exists. */
 const char *ms_path_absolute(ms_arena *arena, const char *path);
-
-typedef MS_ARRAY(const char *) ms_paths;
 
 /* Adds the file that a scalar points to, or else those that it matches as a glob, sorted. */
 mosched_status ms_paths_match(ms_arena *arena, const ms_value *scalar, ms_paths *paths,

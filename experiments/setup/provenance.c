@@ -1,4 +1,8 @@
 /* What it takes to repeat a run: the files that it read, and its resolved experiment as a file. */
+#include <errno.h>
+#include <stdio.h>
+#include <sys/stat.h>
+
 #include "core/text/fields.h"
 #include "core/text/writer.h"
 #include "experiments/setup/paths.h"
@@ -20,6 +24,27 @@ mosched_status ms_sources_add(ms_source_files *sources, ms_arena *arena, const c
     return !arena->failed && (find_source(sources, source.path) || MS_PUSH(*sources, source))
                ? MOSCHED_OK
                : MS_NO_MEMORY(error);
+}
+
+mosched_status ms_hash_file(const char *path, ms_hash *hash, mosched_error *error) {
+    struct stat about;
+    if (stat(path, &about) == 0 && !S_ISREG(about.st_mode)) {
+        return MS_BAD(error, MS_NOWHERE, "'%.800s' must be a regular file, which can be read twice",
+                      path);
+    }
+    FILE *file = fopen(path, "rbe");
+    if (!file) {
+        return MS_BAD(error, MS_NOWHERE, "cannot open '%.800s': %s", path, strerror(errno));
+    }
+    ms_digest digest = ms_digest_start();
+    char chunk[BUFSIZ];
+    for (size_t length = 0; (length = fread(chunk, 1, sizeof chunk, file));) {
+        ms_digest_bytes(&digest, (ms_span){chunk, length});
+    }
+    const bool failed = ferror(file);
+    (void)fclose(file);
+    *hash = ms_digest_hash(&digest);
+    return failed ? MS_BAD(error, MS_NOWHERE, "cannot read '%.800s'", path) : MOSCHED_OK;
 }
 
 /* Makes the entry's path absolute, and adds its hash. */
@@ -46,7 +71,7 @@ void ms_resolved_write(const ms_value *resolved, const ms_source_files *sources,
         workloads.items = entries;
     }
     const char *const *order = MS_KEYS("version", "workloads", "objectives", "constraints",
-                                       "schedulers", "repeats", "seed", "platform");
+                                       "plugins", "schedulers", "repeats", "seed", "platform");
     ms_value root = ms_value_map(MS_NOWHERE);
     for (; *order; order++) {
         const ms_value *item =

@@ -9,6 +9,7 @@
 #include "core/text/fields.h"
 #include "experiments/setup/paths.h"
 #include "experiments/setup/platform_source.h"
+#include "experiments/setup/scheduler_entry.h"
 #include "experiments/setup/sweep.h"
 #include "experiments/setup/workload_entry.h"
 
@@ -22,6 +23,7 @@ typedef struct resolver {
     const ms_experiment_request *request;
     ms_arena *arena;
     ms_source_files *sources;
+    ms_plugins *plugins;
     ms_value root;
     values entries; /* of the section at hand */
     MS_ARRAY(ms_labelled) labels;
@@ -42,7 +44,7 @@ static mosched_status is_experiment(const char *path, bool *answer, mosched_erro
         *answer = ms_document_has_key(ms_input_head(input),
                                       MS_KEYS("workloads", "workload", "schedulers", "scheduler",
                                               "platform", "objectives", "constraints", "repeats",
-                                              "node_types"));
+                                              "plugins", "node_types"));
         ms_input_close(input);
     }
     return MOSCHED_OK;
@@ -151,13 +153,14 @@ static const mosched_descriptor *scheduler_of(const resolver *r, const ms_value 
     return found;
 }
 
-/* "schedulers.points" is for the schedulers that have such an option. Says whether any has. */
+/* "schedulers.points" is for the schedulers that have such an option, as one from a plugin that is
+ * missing might. Says whether any has. */
 static bool set_shared_option(const resolver *r, ms_value *list, const char *option,
                               const ms_value *value) {
     bool taken = false;
     for (size_t i = 0; i < list->count; i++) {
         const mosched_descriptor *scheduler = scheduler_of(r, &list->items[i]);
-        if (scheduler && ms_option_index(scheduler, option) != MS_NONE) {
+        if (scheduler ? ms_option_index(scheduler, option) != MS_NONE : !strchr(option, '.')) {
             *list = ms_value_with_item(r->arena, list, i,
                                        ms_value_with(r->arena, &list->items[i], option, *value));
             taken = true;
@@ -298,29 +301,21 @@ static mosched_status resolve_workloads(resolver *r, mosched_error *error) {
 }
 
 static mosched_status add_scheduler(resolver *r, ms_value entry, mosched_error *error) {
-    const char *name = NULL;
-    const mosched_descriptor *scheduler = NULL;
-    MS_TRY(ms_require_keys(&entry, MS_KEYS("name"), "a scheduler", error));
-    MS_TRY(ms_get_text(&entry, "name", &name, error));
-    MS_TRY(ms_error_locate(error,
-                           mosched_registry_find(r->request->registry, MOSCHED_KIND_SCHEDULER, name,
-                                                 &scheduler, error),
-                           ms_value_item(&entry, "name")->place));
-    if (scheduler->features & MOSCHED_FEATURE_SEARCH && !ms_value_get(&entry, "seconds") &&
-        !ms_value_item(&entry, "evaluations")) {
-        const ms_digits usual = ms_exact(MS_DEFAULT_EVALUATIONS);
-        entry = ms_value_with(
-            r->arena, &entry, "evaluations",
-            ms_value_bare(ms_arena_string(r->arena, usual.text, strlen(usual.text)), entry.place));
-    }
-    const mosched_option *option = NULL;
-    for (size_t i = 0; (option = ms_option_at(scheduler, i)); i++) {
-        if (option->preset && !ms_value_item(&entry, option->name)) {
-            entry = ms_value_with(r->arena, &entry, option->name,
-                                  ms_value_bare(option->preset, entry.place));
+    MS_TRY(ms_scheduler_entry_resolve(r->plugins, &entry, r->arena, error));
+    return add_labelled(r, entry, "label", ms_value_text(&entry, "name"), error);
+}
+
+static mosched_status resolve_plugins(resolver *r, mosched_error *error) {
+    const ms_value *given[] = {ms_value_get(&r->root, "plugins"), r->request->plugins};
+    ms_value list = ms_value_list(r->arena, NULL, 0, MS_NOWHERE);
+    for (size_t i = 0; i < MS_COUNT(given) && !r->request->without_schedulers; i++) {
+        if (given[i]) {
+            MS_TRY(ms_plugins_load(r->plugins, given[i], r->arena, r->sources, &list, error));
         }
     }
-    return add_labelled(r, entry, "label", name, error);
+    r->root = ms_value_with(r->arena, &r->root, "plugins",
+                            list.count ? list : (ms_value){.kind = MS_VALUE_NULL});
+    return MOSCHED_OK;
 }
 
 static mosched_status resolve_schedulers(resolver *r, mosched_error *error) {
@@ -426,13 +421,14 @@ static mosched_status resolve(resolver *r, mosched_error *error) {
     MS_TRY(ms_expect_version(&r->root, "version", MS_EXPERIMENT_VERSION, error));
     MS_TRY(ms_expect_keys(&r->root,
                           MS_KEYS("version", "platform", "workloads", "objectives", "constraints",
-                                  "schedulers", "repeats", "seed"),
+                                  "schedulers", "plugins", "repeats", "seed"),
                           "an experiment", error));
     MS_TRY(add_defaults(r, error)); /* where an override said null */
     if (r->arena->failed) {
         return MS_NO_MEMORY(error);
     }
     MS_TRY(ms_require_keys(&r->root, MS_KEYS("workloads"), "an experiment", error));
+    MS_TRY(resolve_plugins(r, error));
     MS_TRY(resolve_schedulers(r, error));
     MS_TRY(resolve_workloads(r, error));
     MS_TRY(r->arena->failed ? MS_NO_MEMORY(error) : resolve_platforms(r, error));
@@ -441,12 +437,35 @@ static mosched_status resolve(resolver *r, mosched_error *error) {
 
 mosched_status ms_experiment_resolve(const ms_experiment_request *request, ms_arena *arena,
                                      ms_value *resolved, ms_source_files *sources,
-                                     mosched_error *error) {
-    resolver r = {.request = request, .arena = arena, .sources = sources};
+                                     ms_plugins *plugins, mosched_error *error) {
+    resolver r = {.request = request, .arena = arena, .sources = sources, .plugins = plugins};
+    plugins->registry = request->registry;
     const mosched_status status = resolve(&r, error);
     *resolved = r.root;
     free(r.entries.items);
     free(r.labels.items);
     free(r.paths.items);
+    return status;
+}
+
+mosched_status ms_experiment_plugins(const ms_experiment_request *request, ms_arena *arena,
+                                     ms_plugins *plugins, mosched_error *error) {
+    ms_source_files sources = {0};
+    resolver r = {.request = request,
+                  .arena = arena,
+                  .sources = &sources,
+                  .plugins = plugins,
+                  .root = ms_value_map(MS_NOWHERE)};
+    plugins->registry = request->registry;
+    mosched_status status = request->path ? ms_document_load(request->path, MS_MAX_CONFIG_BYTES,
+                                                             arena, &r.root, NULL, error)
+                                          : MOSCHED_OK;
+    if (status == MOSCHED_OK) {
+        status = ms_expect(&r.root, MS_VALUE_MAP, "an experiment", error);
+    }
+    if (status == MOSCHED_OK) {
+        status = resolve_plugins(&r, error);
+    }
+    free(sources.items);
     return status;
 }

@@ -10,10 +10,4 @@ mosched_status ms_workload_from_entry(const mosched_registry *registry, const ms
                                       double bandwidth, mosched_notes *notes, ms_workload *workload,
                                       mosched_error *error);
 
-/* Makes a descriptor's options from a map's keys, but for the `others`. Free the options even after
- * a failure. */
-mosched_status ms_options_from_map(const mosched_descriptor *descriptor, const ms_value *map,
-                                   const char *const *others, mosched_options **options,
-                                   mosched_error *error);
-
 #endif

@@ -95,6 +95,14 @@ static void write_outcome(ms_json *json, const ms_finished_run *run) {
         STATUS_NAMES[mosched_front_is_feasible(run->front) ? MS_RUN_DONE : MS_RUN_NOT_FOUND]);
     ms_json_number(json, "evaluations", (double)mosched_front_evaluations(run->front));
     ms_json_number(json, "seconds", ceil(mosched_front_seconds(run->front) * 1e6) / 1e6);
+    const mosched_notes *notes = mosched_front_notes(run->front);
+    if (mosched_notes_count(notes)) {
+        ms_json_open(json, "warnings", MS_JSON_LIST);
+        for (size_t i = 0; i < mosched_notes_count(notes); i++) {
+            ms_json_string(json, NULL, mosched_notes_get(notes, i));
+        }
+        ms_json_close(json);
+    }
     ms_json_open(json, "points", MS_JSON_LIST);
     for (size_t i = 0; i < mosched_front_count(run->front); i++) {
         write_point(json, run, i);

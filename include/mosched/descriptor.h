@@ -32,7 +32,10 @@ typedef enum mosched_option_type {
     MOSCHED_OPTION_DURATION,  /* seconds, or a time with its unit */
     MOSCHED_OPTION_BANDWIDTH, /* bytes per second, or a rate with its unit */
     MOSCHED_OPTION_CHOICE,    /* as a number, the choice's position */
-    MOSCHED_OPTION_TEXT
+    MOSCHED_OPTION_TEXT,
+    MOSCHED_OPTION_CHOICES, /* some of the choices, in the user's order */
+    MOSCHED_OPTION_PATH     /* an input of the run: a file, a folder or a glob, or several on a line
+                               each */
 } mosched_option_type;
 
 typedef struct mosched_option {
@@ -40,8 +43,9 @@ typedef struct mosched_option {
     const char *summary;
     mosched_option_type type;
     const char *preset; /* the default, as a user would write it; NULL leaves the option unset */
-    double low, high;   /* the range of a number, ends included */
-    const char *const *choices; /* of a choice; NULL ends them */
+    double low, high;   /* the range of a number, ends included; if both are 0, any number */
+    const char *const *choices; /* NULL ends them */
+    bool required;
 } mosched_option;
 
 /* The first member of each kind's own descriptor, which only ever grows at its end. */
@@ -74,9 +78,12 @@ MOSCHED_API mosched_status mosched_options_set(mosched_options *options, const c
 /* `otherwise` if the option is unset or unknown. */
 MOSCHED_API double mosched_options_number(const mosched_options *options, const char *name,
                                           double otherwise);
-/* Of a choice or a text; NULL if it is unset. Valid until the option is next set. */
+/* Of a choice, a text or a path; NULL if it is unset. Valid until the option is next set. */
 MOSCHED_API const char *mosched_options_text(const mosched_options *options, const char *name);
 MOSCHED_API bool mosched_options_flag(const mosched_options *options, const char *name);
+/* Of MOSCHED_OPTION_CHOICES: how many were chosen, and each one's position among the choices. */
+MOSCHED_API size_t mosched_options_choices(const mosched_options *options, const char *name,
+                                           const size_t **chosen);
 
 MOSCHED_END
 #endif

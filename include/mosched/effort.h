@@ -22,6 +22,9 @@ typedef struct mosched_progress {
 MOSCHED_API uint64_t mosched_effort_left(const mosched_effort *effort);
 /* Counts scored candidates and reports progress. Call it while no other thread uses the effort. */
 MOSCHED_API void mosched_effort_spend(mosched_effort *effort, uint64_t evaluations);
+/* For a scheduler that does not count evaluations: reports the share of its work that is done.
+ * Returns false once the run is cancelled; the scheduler may then return with nothing proposed. */
+MOSCHED_API bool mosched_effort_advance(mosched_effort *effort, double share);
 
 MOSCHED_END
 #endif

@@ -2,6 +2,8 @@
 #ifndef MOSCHED_MOSCHED_H
 #define MOSCHED_MOSCHED_H
 
+#include "mosched/archive.h"
+#include "mosched/builder.h"
 #include "mosched/descriptor.h"
 #include "mosched/effort.h"
 #include "mosched/error.h"
@@ -9,14 +11,15 @@
 #include "mosched/graph.h"
 #include "mosched/metrics.h"
 #include "mosched/platform.h"
+#include "mosched/plugin.h"
 #include "mosched/problem.h"
 #include "mosched/random.h"
+#include "mosched/ranks.h"
 #include "mosched/registry.h"
 #include "mosched/schedule.h"
 #include "mosched/scheduler.h"
 #include "mosched/setup.h"
 #include "mosched/solve.h"
-#include "mosched/toolkit.h"
 #include "mosched/version.h"
 
 #endif

@@ -15,6 +15,13 @@ typedef struct mosched_step {
     uint16_t level;
 } mosched_step;
 
+/* What a step costs whenever it runs, with its node at the level's steady temperature; infinite if
+ * the node cannot run it. Energy is what the node draws above rest, plus the mean node's resting
+ * power: work that is spread over all nodes keeps each of them on for its share. Makespan is the
+ * task's time, and reliability stands for hazard. Transfers are left out. */
+MOSCHED_API double mosched_problem_estimate(const mosched_problem *problem, mosched_step step,
+                                            mosched_metric metric);
+
 /* As a start time: once the task's inputs are there and the previous step on its node has ended. */
 #define MOSCHED_EARLIEST (-1.0)
 

@@ -38,6 +38,8 @@ MOSCHED_API bool mosched_front_is_feasible(const mosched_front *front);
 MOSCHED_API const mosched_metrics *mosched_front_metrics(const mosched_front *front, size_t index);
 MOSCHED_API const mosched_schedule *mosched_front_schedule(const mosched_front *front,
                                                            size_t index);
+/* The scheduler's warnings; they belong to the front. */
+MOSCHED_API const mosched_notes *mosched_front_notes(const mosched_front *front);
 /* What the run took. */
 MOSCHED_API uint64_t mosched_front_evaluations(const mosched_front *front);
 MOSCHED_API double mosched_front_seconds(const mosched_front *front);

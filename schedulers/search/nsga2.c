@@ -14,8 +14,7 @@ static mosched_status schedule(mosched_run *run, mosched_error *error) {
 }
 
 const mosched_scheduler ms_nsga2 = {
-    .descriptor = {MOSCHED_DESCRIBES(mosched_scheduler, MOSCHED_KIND_SCHEDULER),
-                   .features = MOSCHED_FEATURE_GRAPHS | MOSCHED_FEATURE_SEARCH, .name = "nsga2",
+    .descriptor = {MOSCHED_SCHEDULER("nsga2", MOSCHED_FEATURE_GRAPHS | MOSCHED_FEATURE_SEARCH),
                    .summary =
                        "a genetic search over order, node and level; a front within the limits",
                    .options = MS_GENETIC_OPTIONS, .option_count = MS_GENETIC_OPTION_COUNT},

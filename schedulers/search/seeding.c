@@ -34,10 +34,10 @@ static ms_weights random_weights(const mosched_problem *problem, const mosched_m
     const mosched_metric money = matters(problem, MOSCHED_RENT) ? MOSCHED_RENT : MOSCHED_COST;
     const bool wanted[] = {matters(problem, energy) || matters(problem, MOSCHED_ENERGY_COST),
                            matters(problem, MOSCHED_HAZARD), matters(problem, money)};
+    static const double ranges[][2] = {{0.3, 3}, {0.001, 1}, {0.1, 1}};
     ms_weights weights = {.terms = {{energy, 0}, {MOSCHED_HAZARD, 0}, {money, 0}}};
     for (size_t i = 0; i < MS_COUNT(wanted); i++) {
-        const double weight =
-            log_uniform(random, weights.terms[i].metric == MOSCHED_HAZARD ? 0.001 : 0.03, 1);
+        const double weight = log_uniform(random, ranges[i][0], ranges[i][1]);
         weights.terms[i].price =
             wanted[i] ? per_unit(weight, heft->value[weights.terms[i].metric]) : 0;
     }

@@ -1,50 +1,29 @@
-/* A schedule under construction. */
-#include "core/base/math.h"
-#include "core/model/schedule.h"
-#include "mosched/toolkit.h"
-#include "schedulers/toolkit/timeline.h"
-
-/* When a task's inputs are ready. That is the same on every node but one: the node of the parent
- * whose data would arrive last. */
-typedef struct readiness {
-    size_t task;
-    double elsewhere;
-    size_t node;
-    double on_node;
-} readiness;
-
-struct mosched_builder {
-    ms_arena arena;
-    const mosched_problem *problem;
-    ms_timeline *timelines; /* by node */
-    ms_gap *gaps;           /* by task */
-    ms_timed_step *placed;  /* by task */
-    ms_timed_step *sorted;
-    readiness ready; /* of the task that was tried last */
-    bool inserted;   /* some task runs before one that was placed earlier on its node */
-    uint32_t placed_count;
-    double makespan;
-    double resting_watts; /* the mean of all nodes */
-};
+/* Holding a schedule under construction. placing.c finds placements, and marginal.c values them. */
+#include "schedulers/toolkit/builder.h"
 
 mosched_status mosched_builder_create(const mosched_problem *problem, mosched_builder **builder,
                                       mosched_error *error) {
     const size_t tasks = problem->graph->tasks.count;
-    mosched_builder made = {.problem = problem};
-    made.timelines = MS_NEW(&made.arena, ms_timeline, problem->platform->node_count);
-    made.gaps = MS_NEW(&made.arena, ms_gap, tasks);
-    made.placed = MS_NEW(&made.arena, ms_timed_step, tasks);
-    made.sorted = MS_NEW(&made.arena, ms_timed_step, tasks);
-    mosched_builder *home = MS_NEW(&made.arena, mosched_builder, 1);
+    ms_arena arena = {0};
+    mosched_builder made = {
+        .problem = problem,
+        .timelines = MS_NEW(&arena, ms_timeline, problem->platform->node_count),
+        .gaps = {MS_NEW(&arena, ms_gap, tasks + 1), 0, problem->tables.shortest_time},
+        .placed = MS_NEW(&arena, mosched_placement, tasks),
+        .is_placed = MS_NEW(&arena, bool, tasks),
+        .sequence = MS_NEW(&arena, uint32_t, tasks),
+        .ready = {.tasks = MS_NEW(&arena, size_t, tasks),
+                  .position = MS_NEW(&arena, uint32_t, tasks),
+                  .waiting = MS_NEW(&arena, uint32_t, tasks)},
+        .plan = MS_NEW(&arena, mosched_step, tasks),
+        .keys = MS_NEW(&arena, ms_keyed, 2 * tasks)};
+    mosched_builder *home = MS_NEW(&arena, mosched_builder, 1);
     *builder = NULL;
-    if (made.arena.failed) {
-        ms_arena_free(&made.arena);
+    if (arena.failed) {
+        ms_arena_free(&arena);
         return MS_NO_MEMORY(error);
     }
-    for (size_t node = 0; node < problem->platform->node_count; node++) {
-        made.resting_watts += ms_type_of(problem->platform, node)->unused_watts;
-    }
-    made.resting_watts /= (double)problem->platform->node_count;
+    made.arena = arena;
     *home = made;
     mosched_builder_clear(home);
     *builder = home;
@@ -58,112 +37,143 @@ void mosched_builder_free(mosched_builder *builder) {
 }
 
 void mosched_builder_clear(mosched_builder *builder) {
-    memset(builder->timelines, 0,
-           builder->problem->platform->node_count * sizeof *builder->timelines);
-    builder->ready.task = MS_NONE;
-    builder->inserted = false;
-    builder->placed_count = 0;
-    builder->makespan = 0;
+    const mosched_problem *problem = builder->problem;
+    memset(builder->timelines, 0, problem->platform->node_count * sizeof *builder->timelines);
+    memset(builder->is_placed, 0, problem->graph->tasks.count * sizeof *builder->is_placed);
+    ms_gap_pool_clear(&builder->gaps);
+    builder->count = 0;
+    builder->inserted = builder->stuck = false;
+    builder->makespan = builder->hottest = 0;
+    builder->arrival.task = builder->ready.seen = MS_NONE;
 }
 
-static readiness readiness_of(const mosched_builder *builder, size_t task) {
-    const mosched_graph *graph = builder->problem->graph;
-    const double *delays = builder->problem->tables.delays;
-    const size_t first = graph->first_parent[task];
-    const size_t end = graph->first_parent[task + 1];
-    const double release = graph->tasks.items[task].release;
-    readiness ready = {.task = task, .elsewhere = release, .node = MS_NONE, .on_node = release};
-    for (size_t edge = first; edge < end; edge++) {
-        const ms_timed_step *parent = &builder->placed[graph->edges.items[edge].from];
-        if (parent->finish + delays[edge] > ready.elsewhere) {
-            ready.elsewhere = parent->finish + delays[edge];
-            ready.node = parent->step.node;
-        }
+void mosched_builder_copy(mosched_builder *builder, const mosched_builder *source) {
+    const size_t tasks = source->problem->graph->tasks.count;
+    if (builder == source) {
+        return;
     }
-    for (size_t edge = first; edge < end; edge++) {
-        const ms_timed_step *parent = &builder->placed[graph->edges.items[edge].from];
-        ready.on_node = ms_max(
-            ready.on_node, parent->finish + (parent->step.node == ready.node ? 0 : delays[edge]));
-    }
-    return ready;
+    memcpy(builder->timelines, source->timelines,
+           source->problem->platform->node_count * sizeof *source->timelines);
+    memcpy(builder->gaps.items, source->gaps.items, source->gaps.count * sizeof(ms_gap));
+    memcpy(builder->placed, source->placed, tasks * sizeof *source->placed);
+    memcpy(builder->is_placed, source->is_placed, tasks * sizeof *source->is_placed);
+    memcpy(builder->sequence, source->sequence, source->count * sizeof *source->sequence);
+    builder->gaps.count = source->gaps.count;
+    builder->count = source->count;
+    builder->inserted = source->inserted;
+    builder->makespan = source->makespan;
+    builder->hottest = source->hottest;
+    builder->stuck = source->stuck;
+    builder->refused = source->refused;
+    builder->arrival.task = builder->ready.seen = MS_NONE;
 }
 
-mosched_placement mosched_builder_try(mosched_builder *builder, size_t task, size_t node,
-                                      size_t level, mosched_fit fit) {
-    if (builder->ready.task != task) {
-        builder->ready = readiness_of(builder, task);
-    }
-    const mosched_step step = {(uint32_t)task, (uint16_t)node, (uint16_t)level};
-    const ms_timeline *timeline = &builder->timelines[node];
-    const double ready =
-        node == builder->ready.node ? builder->ready.on_node : builder->ready.elsewhere;
-    const double seconds = ms_duration(&builder->problem->tables, step);
-    const double start = fit == MOSCHED_INSERT ? ms_timeline_find(timeline, ready, seconds)
-                                               : ms_max(timeline->free_at, ready);
-    return (mosched_placement){step, start, start + seconds};
+const mosched_problem *mosched_builder_problem(const mosched_builder *builder) {
+    return builder->problem;
+}
+
+static bool can_take(const mosched_builder *builder, mosched_placement placement) {
+    return !builder->stuck && ms_step_exists(builder->problem, placement.step) &&
+           !builder->is_placed[placement.step.task] && placement.start >= 0 &&
+           placement.start <= placement.finish && placement.finish < INFINITY;
 }
 
 void mosched_builder_place(mosched_builder *builder, mosched_placement placement) {
     const mosched_step step = placement.step;
+    if (!can_take(builder, placement)) {
+        builder->refused = builder->stuck ? builder->refused : placement;
+        builder->stuck = true;
+        return;
+    }
+    const ms_state *state = ms_running_state(&builder->problem->tables, step);
     ms_timeline *timeline = &builder->timelines[step.node];
     builder->inserted = builder->inserted || placement.start < timeline->free_at;
-    ms_timeline_take(timeline, placement.start, placement.finish, &builder->gaps[step.task],
-                     step.task);
-    builder->placed[step.task] =
-        (ms_timed_step){step, placement.start, placement.finish, builder->placed_count++};
+    ms_timeline_take(timeline, &builder->gaps, placement.start, placement.finish);
+    builder->placed[step.task] = placement;
+    builder->is_placed[step.task] = true;
+    builder->sequence[builder->count++] = step.task;
     builder->makespan = ms_max(builder->makespan, placement.finish);
+    builder->hottest = ms_max(builder->hottest, state->center + state->steady);
+}
+
+void mosched_builder_fill(mosched_builder *builder, const size_t *order,
+                          mosched_placement_rule rule, void *context) {
+    mosched_builder_clear(builder);
+    for (size_t i = 0; i < builder->problem->graph->tasks.count && !builder->stuck; i++) {
+        mosched_placement placement = rule(builder, order[i], context);
+        if (isinf(placement.finish)) { /* so that the message names the task */
+            placement.step.task = (uint32_t)order[i];
+        }
+        mosched_builder_place(builder, placement);
+    }
+}
+
+mosched_placement mosched_builder_placement(const mosched_builder *builder, size_t task) {
+    return builder->is_placed[task] ? builder->placed[task] : ms_no_placement(task);
 }
 
 double mosched_builder_free_at(const mosched_builder *builder, size_t node) {
     return builder->timelines[node].free_at;
 }
 
-double mosched_builder_estimate(const mosched_builder *builder, mosched_placement placement,
-                                mosched_metric metric) {
-    const mosched_platform *platform = builder->problem->platform;
-    const ms_state *state = ms_running_state(&builder->problem->tables, placement.step);
-    const double seconds = ms_duration(&builder->problem->tables, placement.step);
-    const double extra_watts =
-        state->per_second[MS_JOULES_USED] - ms_type_of(platform, placement.step.node)->unused_watts;
-    const double energy =
-        (extra_watts + builder->resting_watts) * seconds * platform->cooling_factor;
-    const double rent = state->per_second[MS_RENT_DUE] * seconds;
-    switch (metric) {
-    case MOSCHED_MAKESPAN:
-        return ms_max(0, placement.finish - builder->makespan);
-    case MOSCHED_ENERGY:
-        return energy;
-    case MOSCHED_RELIABILITY:
-    case MOSCHED_HAZARD: {
-        const ms_wear_law *law = state->steep_law;
-        return (state->per_second[MS_FAULTS] +
-                (law ? law->rate(law, state->center + state->steady) : 0)) *
-               seconds;
-    }
-    case MOSCHED_COST:
-        return rent + energy * platform->price_per_joule;
-    case MOSCHED_PEAK_TEMPERATURE:
-        return state->center + state->steady;
-    case MOSCHED_BUSY_ENERGY:
-        return state->per_second[MS_BUSY_JOULES] * seconds;
-    case MOSCHED_RENT:
-        return rent;
-    case MOSCHED_ENERGY_COST:
-        return energy * platform->price_per_joule;
-    default:
-        return 0;
-    }
+double mosched_builder_makespan(const mosched_builder *builder) {
+    return builder->makespan;
 }
 
-void mosched_builder_plan(mosched_builder *builder, mosched_step *plan) {
-    const size_t tasks = builder->problem->graph->tasks.count;
-    for (size_t task = 0; task < tasks; task++) {
-        builder->sorted[builder->placed[task].precedence] = builder->placed[task];
+/* Sorts the keys by start. Tasks of no length come before one that starts with them, and the order
+ * of placing, which has parents first, settles the other ties. */
+static void sort_by_time(mosched_builder *builder) {
+    ms_keyed *key = builder->keys;
+    for (int lengthy = 0; lengthy <= 1; lengthy++) {
+        for (size_t i = 0; i < builder->count; i++) {
+            const mosched_placement *placed = &builder->placed[builder->sequence[i]];
+            if ((placed->finish > placed->start) == lengthy) {
+                *key++ = (ms_keyed){placed->start, placed->step.task};
+            }
+        }
+    }
+    ms_sort_keyed(builder->keys, key, builder->count);
+}
+
+const mosched_step *mosched_builder_plan(mosched_builder *builder) {
+    if (builder->count < builder->problem->graph->tasks.count) {
+        return NULL;
     }
     if (builder->inserted) { /* else the order of placing is a plan already */
-        ms_sort(builder->sorted, tasks, sizeof *builder->sorted, ms_by_time);
+        sort_by_time(builder);
     }
-    for (size_t i = 0; i < tasks; i++) {
-        plan[i] = builder->sorted[i].step;
+    for (size_t i = 0; i < builder->count; i++) {
+        builder->plan[i] =
+            builder->placed[builder->inserted ? builder->keys[i].index : builder->sequence[i]].step;
     }
+    return builder->plan;
+}
+
+static mosched_status explain_refusal(const mosched_builder *builder, mosched_schedule *schedule,
+                                      mosched_error *error) {
+    const mosched_placement refused = builder->refused;
+    if (!isinf(refused.start) || refused.step.task >= builder->problem->graph->tasks.count) {
+        MS_TRY(mosched_schedule_add(schedule, refused.step, refused.start, error));
+    }
+    const char *task = mosched_graph_task_name(builder->problem->graph, refused.step.task);
+    return isinf(refused.finish)
+               ? MS_FAIL(error, MOSCHED_INVALID_SCHEDULE, MS_NOWHERE,
+                         "no placement was chosen for task '%.300s'", task)
+               : MS_FAIL(error, MOSCHED_INVALID_SCHEDULE, MS_NOWHERE,
+                         "task '%.300s' cannot start at %s and finish at %s", task,
+                         ms_exact(refused.start).text, ms_exact(refused.finish).text);
+}
+
+mosched_status mosched_builder_schedule(const mosched_builder *builder, mosched_schedule *schedule,
+                                        mosched_error *error) {
+    if (schedule->problem != builder->problem) {
+        return MS_FAIL(error, MOSCHED_INVALID_SCHEDULE, MS_NOWHERE,
+                       "the builder is for another problem");
+    }
+    mosched_schedule_clear(schedule);
+    for (size_t i = 0; i < builder->count; i++) {
+        const mosched_placement *placed = &builder->placed[builder->sequence[i]];
+        MS_TRY(mosched_schedule_add(schedule, placed->step, placed->start, error));
+    }
+    return builder->stuck ? explain_refusal(builder, schedule, error) : MOSCHED_OK;
 }

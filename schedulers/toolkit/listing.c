@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/math.h"
 #include "core/base/quantity.h"
+#include "mosched/ranks.h"
 
 mosched_status ms_listing_init(ms_listing *listing, const mosched_problem *problem,
                                mosched_error *error) {
@@ -10,7 +11,6 @@ mosched_status ms_listing_init(ms_listing *listing, const mosched_problem *probl
     *listing = (ms_listing){.problem = problem};
     listing->ranks = MS_NEW(&listing->arena, double, tasks);
     listing->order = MS_NEW(&listing->arena, size_t, tasks);
-    listing->plan = MS_NEW(&listing->arena, mosched_step, tasks);
     if (listing->arena.failed) {
         return MS_NO_MEMORY(error);
     }
@@ -24,35 +24,14 @@ void ms_listing_free(ms_listing *listing) {
     ms_arena_free(&listing->arena);
 }
 
-typedef mosched_placement (*placement_rule)(const ms_listing *listing, size_t task,
-                                            const ms_weights *weights);
-
-static const mosched_step *build(ms_listing *listing, placement_rule choose,
-                                 const ms_weights *weights) {
-    mosched_builder_clear(listing->builder);
-    for (size_t i = 0; i < mosched_graph_task_count(mosched_problem_graph(listing->problem)); i++) {
-        mosched_builder_place(listing->builder, choose(listing, listing->order[i], weights));
-    }
-    mosched_builder_plan(listing->builder, listing->plan);
-    return listing->plan;
-}
-
-static mosched_placement finishing_first(const ms_listing *listing, size_t task,
-                                         const ms_weights *weights) {
-    (void)weights;
-    const mosched_platform *platform = mosched_problem_platform(listing->problem);
-    mosched_placement best = {.finish = INFINITY};
-    for (size_t node = 0; node < mosched_platform_node_count(platform); node++) {
-        const size_t top = mosched_platform_level_count(platform, node) - 1;
-        const mosched_placement tried =
-            mosched_builder_try(listing->builder, task, node, top, MOSCHED_INSERT);
-        best = tried.finish < best.finish ? tried : best;
-    }
-    return best;
+mosched_placement ms_place_earliest_finish(mosched_builder *builder, size_t task, void *context) {
+    (void)context;
+    return mosched_builder_earliest_finish(builder, task, MOSCHED_INSERT);
 }
 
 const mosched_step *ms_list_earliest_finish(ms_listing *listing) {
-    return build(listing, finishing_first, NULL);
+    mosched_builder_fill(listing->builder, listing->order, ms_place_earliest_finish, NULL);
+    return mosched_builder_plan(listing->builder);
 }
 
 /* Nodes of one type differ only in when they can start. Of those that start first, this takes the
@@ -86,7 +65,7 @@ static double latest_finish(const ms_listing *listing, size_t task, const ms_wei
     return weights->target - weights->pace * following;
 }
 
-static double price_of(const mosched_builder *builder, mosched_placement placement,
+static double price_of(const mosched_problem *problem, mosched_placement placement,
                        const ms_weights *weights, double due) {
     double price = weights->finish * placement.finish +
                    weights->duration * (placement.finish - placement.start) +
@@ -94,12 +73,12 @@ static double price_of(const mosched_builder *builder, mosched_placement placeme
     for (size_t i = 0; i < MS_COUNT(weights->terms); i++) {
         if (weights->terms[i].price != 0) {
             price += weights->terms[i].price *
-                     mosched_builder_estimate(builder, placement, weights->terms[i].metric);
+                     mosched_problem_estimate(problem, placement.step, weights->terms[i].metric);
         }
     }
     if (weights->overheating != 0) {
         const double steady =
-            mosched_builder_estimate(builder, placement, MOSCHED_PEAK_TEMPERATURE);
+            mosched_problem_estimate(problem, placement.step, MOSCHED_PEAK_TEMPERATURE);
         price += weights->overheating * ms_max(0, steady - weights->hottest);
     }
     return price;
@@ -119,7 +98,7 @@ static mosched_placement cheapest(const ms_listing *listing, size_t task,
         for (size_t level = levels; level-- > 0;) {
             const mosched_placement tried =
                 mosched_builder_try(listing->builder, task, node, level, MOSCHED_APPEND);
-            const double price = price_of(listing->builder, tried, weights, due);
+            const double price = price_of(listing->problem, tried, weights, due);
             if (isinf(best.finish) || price < lowest ||
                 (price == lowest && tried.finish < best.finish)) {
                 lowest = price;
@@ -131,7 +110,11 @@ static mosched_placement cheapest(const ms_listing *listing, size_t task,
 }
 
 const mosched_step *ms_list_greedy(ms_listing *listing, const ms_weights *weights) {
-    return build(listing, cheapest, weights);
+    mosched_builder_clear(listing->builder);
+    for (size_t i = 0; i < mosched_graph_task_count(mosched_problem_graph(listing->problem)); i++) {
+        mosched_builder_place(listing->builder, cheapest(listing, listing->order[i], weights));
+    }
+    return mosched_builder_plan(listing->builder);
 }
 
 const mosched_step *ms_list_sparing(ms_listing *listing, mosched_metric metric) {

@@ -3,16 +3,15 @@
 #define MS_TOOLKIT_LISTING_H
 
 #include "core/base/memory.h"
-#include "mosched/toolkit.h"
+#include "mosched/builder.h"
 
-/* One thread's means of building plans. */
+/* One thread's means of building plans. Each plan holds until the next. */
 typedef struct ms_listing {
     ms_arena arena;
     const mosched_problem *problem;
     mosched_builder *builder;
-    double *ranks;      /* upward, by task */
-    size_t *order;      /* the tasks by falling rank */
-    mosched_step *plan; /* the latest result */
+    double *ranks; /* upward, by task */
+    size_t *order; /* the tasks by falling rank */
 } ms_listing;
 
 /* Free the listing even after a failure. */
@@ -20,6 +19,8 @@ mosched_status ms_listing_init(ms_listing *listing, const mosched_problem *probl
                                mosched_error *error);
 void ms_listing_free(ms_listing *listing);
 
+/* HEFT's placement rule. */
+mosched_placement ms_place_earliest_finish(mosched_builder *builder, size_t task, void *context);
 /* Each task goes where it finishes first, at the top level, in a gap if one fits. */
 const mosched_step *ms_list_earliest_finish(ms_listing *listing);
 

@@ -1,12 +1,19 @@
-/* Task priorities. */
+/* Longest paths through the graph. They are summed over all nodes, and divided by their number
+ * last, so that ranks that tie on paper tie here. */
+#include "mosched/ranks.h"
+
 #include <stdlib.h>
 
 #include "core/base/math.h"
 #include "core/model/problem.h"
-#include "mosched/toolkit.h"
 
-/* The task's mean time over the nodes that can run it, times the number of all nodes. */
-static double scaled_mean_time(const mosched_problem *problem, size_t task) {
+#define PATH_STEPS 0x1p40 /* in the longest path; rounding errors stay well below one */
+
+static double node_count(const mosched_problem *problem) {
+    return (double)problem->platform->node_count;
+}
+
+static double scaled_time(const mosched_problem *problem, size_t task) {
     const mosched_platform *platform = problem->platform;
     double sum = 0;
     size_t able = 0;
@@ -17,54 +24,89 @@ static double scaled_mean_time(const mosched_problem *problem, size_t task) {
             able += platform->types[type].count;
         }
     }
-    return sum * ((double)platform->node_count / (double)able);
+    return able == platform->node_count ? sum : sum * (node_count(problem) / (double)able);
 }
 
-/* Dividing by the number of nodes comes last, so that ranks that tie on paper tie here. */
-void mosched_upward_ranks(const mosched_problem *problem, double *ranks) {
+/* What an edge's delay is multiplied by. */
+static double transfer_scale(const mosched_problem *problem) {
+    return node_count(problem) > 1 ? node_count(problem) : 0;
+}
+
+static void unscale(const mosched_problem *problem, double *values) {
+    for (size_t task = 0; task < problem->graph->tasks.count; task++) {
+        values[task] /= node_count(problem);
+    }
+}
+
+double mosched_mean_time(const mosched_problem *problem, size_t task) {
+    return scaled_time(problem, task) / node_count(problem);
+}
+
+double mosched_mean_transfer_time(const mosched_problem *problem, double bytes) {
+    return node_count(problem) > 1 ? ms_transfer_time(problem->platform, bytes) : 0;
+}
+
+/* `times` may be NULL, or `lengths` itself. */
+static void paths_to_end(const mosched_problem *problem, const double *times, double transfers,
+                         double *lengths) {
     const mosched_graph *graph = problem->graph;
-    const double nodes = (double)problem->platform->node_count;
     for (size_t position = graph->tasks.count; position-- > 0;) {
         const size_t task = graph->sorted[position];
         double tail = 0;
         for (size_t i = graph->first_child[task]; i < graph->first_child[task + 1]; i++) {
             const size_t edge = graph->child_edges[i];
-            const double transfer = nodes > 1 ? nodes * problem->tables.delays[edge] : 0;
-            tail = ms_max(tail, transfer + ranks[graph->edges.items[edge].to]);
+            tail = ms_max(tail, transfers * problem->tables.delays[edge] +
+                                    lengths[graph->edges.items[edge].to]);
         }
-        ranks[task] = scaled_mean_time(problem, task) + tail;
-    }
-    for (size_t task = 0; task < graph->tasks.count; task++) {
-        ranks[task] /= nodes;
+        lengths[task] = (times ? times[task] : scaled_time(problem, task)) + tail;
     }
 }
 
-typedef struct ranked {
-    double priority;
-    size_t position; /* in the graph's own order */
-} ranked;
-
-static int by_falling_priority(const void *left, const void *right) {
-    const ranked *a = left;
-    const ranked *b = right;
-    return a->priority != b->priority ? MS_ORDER(b->priority, a->priority)
-                                      : MS_ORDER(a->position, b->position);
+void mosched_upward_ranks(const mosched_problem *problem, double *ranks) {
+    paths_to_end(problem, NULL, transfer_scale(problem), ranks);
+    unscale(problem, ranks);
 }
 
-mosched_status mosched_order_by_priority(const mosched_problem *problem, const double *priorities,
-                                         size_t *order, mosched_error *error) {
+void mosched_static_levels(const mosched_problem *problem, const double *times, double *levels) {
+    paths_to_end(problem, times, 0, levels);
+    if (!times) {
+        unscale(problem, levels);
+    }
+}
+
+void mosched_downward_ranks(const mosched_problem *problem, double *ranks) {
     const mosched_graph *graph = problem->graph;
-    ranked *tasks = calloc(graph->tasks.count, sizeof *tasks);
-    if (!tasks) {
+    memset(ranks, 0, graph->tasks.count * sizeof *ranks);
+    for (size_t position = 0; position < graph->tasks.count; position++) {
+        const size_t task = graph->sorted[position];
+        const double finish = ranks[task] + scaled_time(problem, task);
+        for (size_t i = graph->first_child[task]; i < graph->first_child[task + 1]; i++) {
+            const size_t edge = graph->child_edges[i];
+            double *child = &ranks[graph->edges.items[edge].to];
+            *child =
+                ms_max(*child, finish + transfer_scale(problem) * problem->tables.delays[edge]);
+        }
+    }
+    unscale(problem, ranks);
+}
+
+mosched_status mosched_path_lengths(const mosched_problem *problem, double *lengths,
+                                    mosched_error *error) {
+    const size_t tasks = problem->graph->tasks.count;
+    double *downward = calloc(tasks, sizeof *downward);
+    if (!downward) {
         return MS_NO_MEMORY(error);
     }
-    for (size_t position = 0; position < graph->tasks.count; position++) {
-        tasks[position] = (ranked){priorities[graph->sorted[position]], position};
+    mosched_upward_ranks(problem, lengths);
+    mosched_downward_ranks(problem, downward);
+    double longest = 0;
+    for (size_t task = 0; task < tasks; task++) {
+        longest = ms_max(longest, lengths[task]);
     }
-    ms_sort(tasks, graph->tasks.count, sizeof *tasks, by_falling_priority);
-    for (size_t i = 0; i < graph->tasks.count; i++) {
-        order[i] = graph->sorted[tasks[i].position];
+    for (size_t task = 0; longest > 0 && task < tasks; task++) {
+        lengths[task] =
+            round((lengths[task] + downward[task]) / longest * PATH_STEPS) / PATH_STEPS * longest;
     }
-    free(tasks);
+    free(downward);
     return MOSCHED_OK;
 }

@@ -1,34 +1,29 @@
 /* The runner: calls a scheduler, checks and scores what it proposes, and keeps the front. */
-#include <stdlib.h>
+#include <stdarg.h>
+#include <stdio.h>
 
 #include "core/base/bounds.h"
+#include "core/base/quantity.h"
 #include "core/model/options.h"
 #include "core/model/schedule.h"
-#include "core/pareto/archive.h"
 #include "core/pareto/effort.h"
-#include "mosched/evaluator.h"
 #include "mosched/scheduler.h"
-#include "mosched/solve.h"
+#include "schedulers/toolkit/front.h"
+#include "schedulers/toolkit/slack.h"
 
-typedef struct point {
-    mosched_schedule *schedule;
-    mosched_metrics metrics;
-} point;
-
-struct mosched_front {
-    ms_archive archive; /* of points */
-    uint64_t evaluations;
-    double seconds;
-};
+enum { MOST_WARNINGS = 20 };
 
 struct mosched_run {
+    ms_arena arena;
     const mosched_problem *problem;
     const mosched_options *options;
     mosched_settings settings;
     mosched_effort effort;
     mosched_evaluator *evaluator;
+    mosched_builder *builder;
     mosched_front *front;
     uint64_t proposals;
+    mosched_error refusal; /* the first, which a scheduler may have ignored */
 };
 
 static const mosched_scheduler *scheduler_of(const mosched_run *run) {
@@ -56,87 +51,159 @@ size_t mosched_run_threads(const mosched_run *run) {
 }
 
 size_t mosched_run_points(const mosched_run *run) {
-    return (size_t)mosched_options_number(run->options, "points", MS_LARGEST_WHOLE);
+    const double points = mosched_options_number(run->options, "points", MS_LARGEST_WHOLE);
+    return (size_t)fmin(fmax(points, 1),
+                        MS_LARGEST_WHOLE); /* a plugin's own option may be anything */
 }
 
 mosched_effort *mosched_run_effort(mosched_run *run) {
     return &run->effort;
 }
 
-static void release_point(void *solution) {
-    point *p = solution;
-    mosched_schedule_free(p->schedule);
-    free(p);
+mosched_builder *mosched_run_builder(mosched_run *run) {
+    return run->builder;
 }
 
-/* Takes over the schedule. `status` says whether it could be made. */
+mosched_evaluator *mosched_run_evaluator(mosched_run *run) {
+    return run->evaluator;
+}
+
+void *mosched_run_alloc(mosched_run *run, size_t count, size_t size) {
+    return ms_arena_alloc(&run->arena, count, size);
+}
+
+void mosched_run_warn(mosched_run *run, const char *format, ...) {
+    char message[MOSCHED_MESSAGE_SIZE];
+    va_list values;
+    va_start(values, format);
+    (void)vsnprintf(message, sizeof message, format, values);
+    va_end(values);
+    mosched_notes *notes = run->front->notes;
+    const bool full = mosched_notes_count(notes) >= MOST_WARNINGS;
+    if (ms_note(notes, NULL, MS_NOWHERE, "%s", full ? "further warnings were left out" : message) !=
+        MOSCHED_OK) {
+        run->arena.failed = true;
+    }
+}
+
+/* Takes over the schedule. `status` says whether it could be made, and `cause` why not. */
 static mosched_status adopt(mosched_run *run, mosched_schedule *schedule, mosched_status status,
-                            mosched_error *error) {
+                            mosched_error *cause, mosched_error *error) {
     const mosched_metrics *metrics = NULL;
+    if (status == MOSCHED_OK && mosched_options_flag(run->options, MS_RECLAIM_SLACK) &&
+        schedule->problem == run->problem) {
+        status = ms_reclaim_slack(schedule, run->evaluator, cause);
+    }
     if (status == MOSCHED_OK) {
-        status = mosched_evaluate(run->evaluator, schedule, &metrics, error);
+        status = mosched_evaluate(run->evaluator, schedule, &metrics, cause);
     }
-    point *p = status == MOSCHED_OK ? malloc(sizeof *p) : NULL;
-    if (!p) {
+    if (status == MOSCHED_OK) {
+        run->proposals++;
+        status = ms_front_add(run->front, schedule, metrics, cause);
+    } else {
         mosched_schedule_free(schedule);
-        return status == MOSCHED_OK ? MS_NO_MEMORY(error) : status;
     }
-    *p = (point){schedule, *metrics};
-    run->proposals++;
-    const ms_score score = ms_score_of(run->problem, metrics);
-    return ms_archive_add(&run->front->archive, &score, p, error);
+    if (status == MOSCHED_OK) {
+        return MOSCHED_OK;
+    }
+    if (run->refusal.status == MOSCHED_OK) {
+        ms_error_set(&run->refusal, status, MS_NOWHERE, "%s%s",
+                     status == MOSCHED_INVALID_SCHEDULE ? "its schedule is invalid: " : "",
+                     cause->message);
+    }
+    return MS_FAIL(error, status, MS_NOWHERE, "%s", cause->message);
 }
 
 mosched_status mosched_run_propose(mosched_run *run, const mosched_schedule *schedule,
                                    mosched_error *error) {
+    mosched_error cause;
     mosched_schedule *copy = NULL;
-    const mosched_status status = mosched_schedule_copy(schedule, &copy, error);
-    return adopt(run, copy, status, error);
+    const mosched_status status = mosched_schedule_copy(schedule, &copy, &cause);
+    return adopt(run, copy, status, &cause, error);
 }
 
 mosched_status mosched_run_propose_plan(mosched_run *run, const mosched_step *plan,
                                         mosched_error *error) {
+    mosched_error cause;
     mosched_schedule *schedule = NULL;
-    MS_TRY(mosched_schedule_create(run->problem, &schedule, error));
-    return adopt(run, schedule, ms_schedule_from_plan(schedule, plan, error), error);
+    mosched_status status = mosched_schedule_create(run->problem, &schedule, &cause);
+    if (status == MOSCHED_OK) {
+        status = plan ? ms_schedule_from_plan(schedule, plan, &cause)
+                      : MS_FAIL(&cause, MOSCHED_INVALID_SCHEDULE, MS_NOWHERE,
+                                "the plan is NULL, as a builder's is until every task is placed");
+    }
+    return adopt(run, schedule, status, &cause, error);
+}
+
+mosched_status mosched_run_propose_built(mosched_run *run, const mosched_builder *builder,
+                                         mosched_error *error) {
+    mosched_error cause;
+    mosched_schedule *schedule = NULL;
+    mosched_status status = mosched_schedule_create(run->problem, &schedule, &cause);
+    if (status == MOSCHED_OK) {
+        status = mosched_builder_schedule(builder, schedule, &cause);
+    }
+    return adopt(run, schedule, status, &cause, error);
+}
+
+mosched_status mosched_run_propose_archive(mosched_run *run, mosched_archive *archive,
+                                           mosched_error *error) {
+    MS_TRY(mosched_archive_thin(archive, mosched_run_points(run), error));
+    for (size_t i = 0; i < mosched_archive_count(archive); i++) {
+        MS_TRY(mosched_run_propose_plan(run, mosched_archive_plan(archive, i), error));
+    }
+    return MOSCHED_OK;
 }
 
 static mosched_status check_request(const mosched_run *run, mosched_error *error) {
     const mosched_descriptor *descriptor = run->options->descriptor;
-    if (descriptor->kind != MOSCHED_KIND_SCHEDULER ||
-        descriptor->size < sizeof(mosched_scheduler) || !scheduler_of(run)->schedule) {
+    if (descriptor->kind != MOSCHED_KIND_SCHEDULER) {
         return MS_BAD(error, MS_NOWHERE, "%s is not a scheduler", descriptor->name);
     }
     if (run->problem->features & ~descriptor->features) {
-        return MS_BAD(error, MS_NOWHERE, "%s does not support this kind of problem",
+        return MS_BAD(error, MS_NOWHERE,
+                      "%s does not support task graphs: it lacks MOSCHED_FEATURE_GRAPHS",
                       descriptor->name);
     }
+    MS_TRY(ms_options_check(run->options, error));
     return ms_quantity_check((double)run->settings.threads, MS_BETWEEN(MS_WHOLE, 1, MS_MAX_THREADS),
                              "threads", MS_NOWHERE, error);
 }
 
-static mosched_status execute(mosched_run *run, mosched_error *error) {
+/* What the runner saw for itself counts before what the scheduler says. */
+static mosched_status call_scheduler(mosched_run *run, mosched_error *error) {
     const mosched_scheduler *scheduler = scheduler_of(run);
-    mosched_front *front = run->front;
-    run->effort = ms_effort_start(ms_options_evaluations(run->options),
-                                  mosched_options_number(run->options, "seconds", INFINITY),
-                                  run->settings.progress);
-    MS_TRY(mosched_evaluator_create(run->problem, &run->evaluator, error));
     mosched_error failure = {.message = "the scheduler gave no reason"};
     const mosched_status status = scheduler->schedule(run, &failure);
-    if (status != MOSCHED_OK) {
-        return MS_FAIL(error, status, MS_NOWHERE, "%s", failure.message);
-    }
     if (run->effort.cancelled) {
         return MS_FAIL(error, MOSCHED_CANCELLED, MS_NOWHERE, "the run was cancelled");
     }
-    if (front->archive.members.count == 0) {
-        return MS_FAIL(error, MOSCHED_FAILED, MS_NOWHERE, "%s proposed no schedule",
-                       scheduler->descriptor.name);
+    if (run->arena.failed) {
+        return MS_NO_MEMORY(error);
     }
-    MS_TRY(ms_archive_thin(&front->archive, mosched_run_points(run), error));
-    front->evaluations = run->effort.spent ? run->effort.spent : run->proposals;
-    front->seconds = ms_effort_elapsed(&run->effort);
+    if (run->refusal.status != MOSCHED_OK) {
+        return MS_FAIL(error, run->refusal.status, MS_NOWHERE, "%s", run->refusal.message);
+    }
+    if (status != MOSCHED_OK) { /* only the user can cancel, which stops the other runs too */
+        return MS_FAIL(error, status == MOSCHED_CANCELLED ? MOSCHED_FAILED : status, MS_NOWHERE,
+                       "%.*s", MOSCHED_MESSAGE_SIZE, failure.message);
+    }
+    return run->proposals ? MOSCHED_OK
+                          : MS_FAIL(error, MOSCHED_FAILED, MS_NOWHERE, "%s proposed no schedule",
+                                    scheduler->descriptor.name);
+}
+
+static mosched_status execute(mosched_run *run, mosched_error *error) {
+    run->effort = ms_effort_start(ms_options_evaluations(run->options),
+                                  mosched_options_number(run->options, "seconds", INFINITY),
+                                  run->settings.progress);
+    MS_TRY(ms_front_create(run->problem, &run->front, error));
+    MS_TRY(mosched_evaluator_create(run->problem, &run->evaluator, error));
+    MS_TRY(mosched_builder_create(run->problem, &run->builder, error));
+    MS_TRY(call_scheduler(run, error));
+    MS_TRY(ms_archive_thin(&run->front->archive, mosched_run_points(run), error));
+    run->front->evaluations = run->effort.spent ? run->effort.spent : run->proposals;
+    run->front->seconds = ms_effort_elapsed(&run->effort);
     return MOSCHED_OK;
 }
 
@@ -151,54 +218,14 @@ mosched_status mosched_solve(const mosched_problem *problem, const mosched_optio
     }
     run.settings = settings ? *settings : run.settings;
     MS_TRY(check_request(&run, error));
-    run.front = calloc(1, sizeof *run.front);
-    if (!run.front) {
-        return MS_NO_MEMORY(error);
-    }
-    run.front->archive =
-        (ms_archive){.objectives = problem->objective_count, .release = release_point};
     const mosched_status status = execute(&run, error);
+    mosched_builder_free(run.builder);
     mosched_evaluator_free(run.evaluator);
+    ms_arena_free(&run.arena);
     if (status == MOSCHED_OK) {
         *front = run.front;
     } else {
         mosched_front_free(run.front);
     }
     return status;
-}
-
-void mosched_front_free(mosched_front *front) {
-    if (front) {
-        ms_archive_free(&front->archive);
-        free(front);
-    }
-}
-
-size_t mosched_front_count(const mosched_front *front) {
-    return front->archive.members.count;
-}
-
-bool mosched_front_is_feasible(const mosched_front *front) {
-    return front->archive.members.items[0].score.violation == 0;
-}
-
-static const point *point_at(const mosched_front *front, size_t index) {
-    return index < front->archive.members.count ? front->archive.members.items[index].solution
-                                                : NULL;
-}
-
-const mosched_metrics *mosched_front_metrics(const mosched_front *front, size_t index) {
-    return point_at(front, index) ? &point_at(front, index)->metrics : NULL;
-}
-
-const mosched_schedule *mosched_front_schedule(const mosched_front *front, size_t index) {
-    return point_at(front, index) ? point_at(front, index)->schedule : NULL;
-}
-
-uint64_t mosched_front_evaluations(const mosched_front *front) {
-    return front->evaluations;
-}
-
-double mosched_front_seconds(const mosched_front *front) {
-    return front->seconds;
 }

@@ -1,14 +1,22 @@
 #include "schedulers/toolkit/timeline.h"
 
 #include <float.h>
+#include <math.h>
 #include <stddef.h>
 
 #include "core/base/math.h"
 
-static const ms_gap *first_fit(const ms_gap *gap, double ready, double seconds) {
-    for (; gap && gap->longest >= seconds; gap = gap->later) {
+enum { NO_GAP = 0 };
+
+void ms_gap_pool_clear(ms_gap_pool *pool) {
+    pool->items[NO_GAP] = (ms_gap){.longest = -INFINITY};
+    pool->count = 1;
+}
+
+static const ms_gap *first_fit(const ms_gap *gaps, uint32_t tree, double ready, double seconds) {
+    for (const ms_gap *gap = &gaps[tree]; gap->longest >= seconds; gap = &gaps[gap->later]) {
         if (gap->to >= ready + seconds) { /* else this gap and all earlier ones end too soon */
-            const ms_gap *earlier = first_fit(gap->earlier, ready, seconds);
+            const ms_gap *earlier = first_fit(gaps, gap->earlier, ready, seconds);
             if (earlier) {
                 return earlier;
             }
@@ -20,76 +28,92 @@ static const ms_gap *first_fit(const ms_gap *gap, double ready, double seconds) 
     return NULL;
 }
 
-double ms_timeline_find(const ms_timeline *timeline, double ready, double seconds) {
-    const ms_gap *gap =
-        ready + seconds <= timeline->free_at ? first_fit(timeline->root, ready, seconds) : NULL;
-    return ms_max(gap ? gap->from : timeline->free_at, ready);
+const ms_gap *ms_timeline_gap(const ms_timeline *timeline, const ms_gap_pool *pool, double ready,
+                              double seconds) {
+    return ready + seconds <= timeline->gaps_end
+               ? first_fit(pool->items, timeline->root, ready, seconds)
+               : NULL;
 }
 
-static ms_gap *measured(ms_gap *gap) {
-    /* to - from can round to just below a length for which from + length <= to. */
-    gap->longest = gap->to - gap->from + 2 * DBL_EPSILON * gap->to;
-    gap->longest = ms_max(gap->longest, gap->earlier ? gap->earlier->longest : 0);
-    gap->longest = ms_max(gap->longest, gap->later ? gap->later->longest : 0);
-    return gap;
+/* to - from can round to just below a length for which from + length <= to. */
+static double room(double from, double to) {
+    return to - from + 2 * DBL_EPSILON * to;
+}
+
+static uint32_t measured(ms_gap *gaps, uint32_t tree) {
+    ms_gap *gap = &gaps[tree];
+    gap->longest = ms_max(room(gap->from, gap->to),
+                          ms_max(gaps[gap->earlier].longest, gaps[gap->later].longest));
+    return tree;
+}
+
+/* The heap order, which balances the tree. It is least for NO_GAP. */
+static uint32_t weight(uint32_t gap) {
+    gap = (gap ^ gap >> 16U) * 0x7FEB352DU;
+    gap = (gap ^ gap >> 15U) * 0x846CA68BU;
+    return gap ^ gap >> 16U;
 }
 
 /* These two set a child, and rotate it up if the heap order asks for that. */
-static ms_gap *with_earlier(ms_gap *gap, ms_gap *child) {
-    if (child->weight <= gap->weight) {
-        gap->earlier = child;
-        return measured(gap);
+static uint32_t with_earlier(ms_gap *gaps, uint32_t tree, uint32_t child) {
+    if (weight(child) <= weight(tree)) {
+        gaps[tree].earlier = child;
+        return measured(gaps, tree);
     }
-    gap->earlier = child->later;
-    child->later = measured(gap);
-    return measured(child);
+    gaps[tree].earlier = gaps[child].later;
+    gaps[child].later = measured(gaps, tree);
+    return measured(gaps, child);
 }
 
-static ms_gap *with_later(ms_gap *gap, ms_gap *child) {
-    if (child->weight <= gap->weight) {
-        gap->later = child;
-        return measured(gap);
+static uint32_t with_later(ms_gap *gaps, uint32_t tree, uint32_t child) {
+    if (weight(child) <= weight(tree)) {
+        gaps[tree].later = child;
+        return measured(gaps, tree);
     }
-    gap->later = child->earlier;
-    child->earlier = measured(gap);
-    return measured(child);
+    gaps[tree].later = gaps[child].earlier;
+    gaps[child].earlier = measured(gaps, tree);
+    return measured(gaps, child);
 }
 
-static ms_gap *appended(ms_gap *tree, ms_gap *fresh) {
-    return tree ? with_later(tree, appended(tree->later, fresh)) : measured(fresh);
+static uint32_t appended(ms_gap *gaps, uint32_t tree, uint32_t fresh) {
+    return tree == NO_GAP ? measured(gaps, fresh)
+                          : with_later(gaps, tree, appended(gaps, gaps[tree].later, fresh));
 }
 
-/* Cuts the stretch from fresh->to until `finish` out of the gap that holds it. `fresh` becomes the
- * part before the stretch. */
-static ms_gap *with_cut(ms_gap *tree, ms_gap *fresh, double finish) {
-    if (!tree) {
-        return measured(fresh); /* not reached for a stretch that is free */
+/* The tree with one more gap at its end, unless that is too short for any task. */
+static uint32_t with_gap(ms_gap_pool *pool, uint32_t tree, double from, double to) {
+    if (room(from, to) < pool->shortest_task) {
+        return tree;
     }
-    if (fresh->to < tree->from) {
-        return with_earlier(tree, with_cut(tree->earlier, fresh, finish));
-    }
-    if (finish > tree->to) {
-        return with_later(tree, with_cut(tree->later, fresh, finish));
-    }
-    fresh->from = tree->from;
-    tree->from = finish;
-    return with_earlier(tree, appended(tree->earlier, fresh));
+    pool->items[pool->count] = (ms_gap){.from = from, .to = to};
+    return appended(pool->items, tree, pool->count++);
 }
 
-static uint32_t scrambled(uint32_t key) {
-    key = (key ^ key >> 16U) * 0x7FEB352DU;
-    key = (key ^ key >> 15U) * 0x846CA68BU;
-    return key ^ key >> 16U;
+/* Cuts a stretch out of the gap that holds it. */
+static uint32_t with_cut(ms_gap_pool *pool, uint32_t tree, double start, double finish) {
+    ms_gap *gaps = pool->items;
+    ms_gap *gap = &gaps[tree];
+    if (tree == NO_GAP) { /* the stretch was not free, which the schedule's check will report */
+        return tree;
+    }
+    if (start < gap->from) {
+        return with_earlier(gaps, tree, with_cut(pool, gap->earlier, start, finish));
+    }
+    if (finish > gap->to) {
+        return with_later(gaps, tree, with_cut(pool, gap->later, start, finish));
+    }
+    const double from = gap->from;
+    gap->from = finish;
+    return with_earlier(gaps, tree, with_gap(pool, gap->earlier, from, start));
 }
 
-void ms_timeline_take(ms_timeline *timeline, double start, double finish, ms_gap *storage,
-                      uint32_t key) {
-    *storage =
-        (ms_gap){.from = ms_min(timeline->free_at, start), .to = start, .weight = scrambled(key)};
-    if (start >= timeline->free_at) {
-        timeline->root = appended(timeline->root, storage);
-        timeline->free_at = finish;
-    } else {
-        timeline->root = with_cut(timeline->root, storage, finish);
+void ms_timeline_take(ms_timeline *timeline, ms_gap_pool *pool, double start, double finish) {
+    if (start < timeline->free_at) {
+        timeline->root = with_cut(pool, timeline->root, start, finish);
+        return;
     }
+    const uint32_t before = pool->count;
+    timeline->root = with_gap(pool, timeline->root, timeline->free_at, start);
+    timeline->gaps_end = pool->count == before ? timeline->gaps_end : start;
+    timeline->free_at = finish;
 }

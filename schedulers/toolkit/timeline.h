@@ -1,7 +1,7 @@
-/* One node's free time: the gap before each of its tasks, and all time after the last.
+/* One node's free time: the gaps between its tasks, and all time after the last.
  *
  * The gaps form a treap in which each subtree knows its longest gap, so finding the first that fits
- * and splitting it take logarithmic time. Empty gaps are kept: a task of zero work fits them. */
+ * and splitting it take logarithmic time. */
 #ifndef MS_TOOLKIT_TIMELINE_H
 #define MS_TOOLKIT_TIMELINE_H
 
@@ -9,22 +9,31 @@
 
 typedef struct ms_gap {
     double from, to;
-    double longest; /* in this subtree, rounded up */
-    struct ms_gap *earlier, *later;
-    uint32_t weight; /* the heap order, which balances the tree */
+    double longest;          /* in this subtree, rounded up */
+    uint32_t earlier, later; /* in the pool */
 } ms_gap;
+
+/* The gaps of all nodes. Number 0 stands for none. */
+typedef struct ms_gap_pool {
+    ms_gap *items; /* room for one more than there are tasks */
+    uint32_t count;
+    /* Most gaps are empty, and are kept only if a task of zero work could use them. */
+    double shortest_task;
+} ms_gap_pool;
 
 /* Zero is an empty timeline. */
 typedef struct ms_timeline {
-    ms_gap *root;
     double free_at;
+    double gaps_end; /* no gap ends later */
+    uint32_t root;
 } ms_timeline;
 
-/* The earliest start, from `ready` on, of a stretch of this length. */
-double ms_timeline_find(const ms_timeline *timeline, double ready, double seconds);
-/* Takes a stretch that is free. `storage` holds the gap before it; `key` is any number that differs
- * from call to call. */
-void ms_timeline_take(ms_timeline *timeline, double start, double finish, ms_gap *storage,
-                      uint32_t key);
+void ms_gap_pool_clear(ms_gap_pool *pool);
+
+/* The first gap that holds a stretch of this length from `ready` on; NULL if there is none. */
+const ms_gap *ms_timeline_gap(const ms_timeline *timeline, const ms_gap_pool *pool, double ready,
+                              double seconds);
+/* Takes a stretch that is free. */
+void ms_timeline_take(ms_timeline *timeline, ms_gap_pool *pool, double start, double finish);
 
 #endif

@@ -13,8 +13,7 @@ static mosched_status give_up(mosched_run *run, mosched_error *failure) {
 static const mosched_scheduler QUITTER = {
     {MOSCHED_DESCRIBES(mosched_scheduler, MOSCHED_KIND_SCHEDULER),
      .features = MOSCHED_FEATURE_GRAPHS, .name = "quitter", .summary = ""},
-    give_up,
-    NULL};
+    .schedule = give_up};
 
 static void expect_in_file(const char *name, const char *part) {
     ms_text text = {0};

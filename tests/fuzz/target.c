@@ -4,10 +4,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "core/model/schedule_csv.h"
 #include "core/text/fields.h"
 #include "experiments/setup/platform_file.h"
 #include "experiments/setup/platform_source.h"
-#include "experiments/store/schedule_csv.h"
 #include "mosched/mosched.h"
 #include "workloads/reader.h"
 #include "workloads/writer.h"

@@ -9,7 +9,7 @@ enum { INCONSISTENT, CONSISTENT, SEMI_CONSISTENT }; /* also the stride of the so
 
 static const mosched_option OPTIONS[] = {
     MS_SIZE_OPTION("the number of tasks", "512", 1),
-    {"consistency", "inconsistent, consistent or semi-consistent", MOSCHED_OPTION_CHOICE,
+    {"consistency", "whether the node types rank alike for every task", MOSCHED_OPTION_CHOICE,
      "inconsistent", .choices = MS_KEYS("inconsistent", "consistent", "semi-consistent")},
     {"task_range", "how far the tasks differ; papers use 100 and 3000", MOSCHED_OPTION_REAL, "100",
      .low = 1, .high = 1e9},

@@ -9,7 +9,7 @@
 
 static const mosched_option OPTIONS[] = {
     MS_SIZE_OPTION("the number of blocks along a side", "10", 1),
-    {"gap", "the gap costs: linear or general", MOSCHED_OPTION_CHOICE, "linear",
+    {"gap", "the gap costs", MOSCHED_OPTION_CHOICE, "linear",
      .choices = MS_KEYS("linear", "general")},
     {"block", "the number of cells along a block's side", MOSCHED_OPTION_INTEGER, "100", .low = 1,
      .high = 1e9},

@@ -1,7 +1,8 @@
-#include "experiments/store/schedule_csv.h"
+#include "core/model/schedule_csv.h"
 
 #include <stdlib.h>
 
+#include "core/base/sort.h"
 #include "core/base/suggest.h"
 #include "core/model/schedule.h"
 #include "core/text/fields.h"
@@ -10,13 +11,14 @@
 #define FREQUENCY_TOLERANCE 1e-6 /* relative, so that single precision and rounding pass */
 #define FINISH_TOLERANCE 1e-6
 
-enum { TASK, NODE, FREQUENCY, START, FINISH, COLUMNS };
-static const char *const COLUMN_NAMES[COLUMNS] = {"task", "node", "frequency", "start", "finish"};
+enum { TASK, NODE, FREQUENCY, START, FINISH, SCHEDULE, COLUMNS };
+static const char *const COLUMN_NAMES[COLUMNS] = {"task",  "node",   "frequency",
+                                                  "start", "finish", "schedule"};
 
 void ms_schedule_write_csv(const mosched_schedule *schedule, ms_text *out) {
     const mosched_problem *problem = schedule->problem;
-    for (size_t i = 0; i < COLUMNS; i++) {
-        ms_text_addf(out, "%s%c", COLUMN_NAMES[i], i + 1 < COLUMNS ? ',' : '\n');
+    for (size_t i = 0; i <= FINISH; i++) {
+        ms_text_addf(out, "%s%c", COLUMN_NAMES[i], i < FINISH ? ',' : '\n');
     }
     for (size_t i = 0; i < schedule->count; i++) {
         const ms_entry *entry = &schedule->entries[i];
@@ -35,7 +37,9 @@ typedef struct reader {
     ms_table table;
     size_t column[COLUMNS];
     mosched_schedule *schedule;
-    size_t *row_of; /* by task */
+    size_t *row_of;  /* by task */
+    ms_names labels; /* of the schedules */
+    ms_keyed *rows;  /* by their schedule's number */
 } reader;
 
 static ms_place place_of(const reader *r, const ms_table_row *row) {
@@ -145,39 +149,107 @@ static mosched_status note_unused_columns(const reader *r, mosched_notes *notes,
     return MOSCHED_OK;
 }
 
-static mosched_status read_rows(reader *r, mosched_notes *notes, mosched_error *error) {
+static mosched_status group_rows(reader *r, mosched_error *error) {
+    const size_t count = r->table.rows.count;
+    r->rows = calloc(count + 1, 2 * sizeof *r->rows);
+    for (size_t i = 0; r->rows && i < count; i++) {
+        const ms_table_row *row = &r->table.rows.items[i];
+        const char *label = ms_table_cell(&r->table, row, r->column[SCHEDULE]);
+        /* A spreadsheet's merged cells leave the label on a schedule's first row alone. */
+        const size_t number = i && !label[0] ? (size_t)r->rows[i - 1].key
+                                             : ms_names_add(&r->labels, ms_span_of(label));
+        if (number == MS_NONE) {
+            return MS_NO_MEMORY(error);
+        }
+        r->rows[i] = (ms_keyed){(double)number, i};
+    }
+    if (!r->rows) {
+        return MS_NO_MEMORY(error);
+    }
+    ms_sort_keyed(r->rows, r->rows + count, count);
+    return MOSCHED_OK;
+}
+
+/* Free the reader even after a failure. */
+static mosched_status open_reader(reader *r, const char *path, mosched_notes *notes,
+                                  mosched_error *error) {
+    r->row_of = calloc(r->schedule->problem->graph->tasks.count, sizeof *r->row_of);
+    MS_TRY(r->row_of ? ms_table_load(path, MS_KEYS("task", "node"), &r->table, error)
+                     : MS_NO_MEMORY(error));
     for (size_t i = 0; i < COLUMNS; i++) {
         MS_TRY(ms_table_column(&r->table, COLUMN_NAMES[i], &r->column[i], error));
-        if (i >= FREQUENCY) {
+        if (i >= FREQUENCY && i <= FINISH) {
             ms_table_survey(&r->table, r->column[i]);
         }
     }
     MS_TRY(note_unused_columns(r, notes, error));
-    for (size_t i = 0; i < r->table.rows.count; i++) {
-        MS_TRY(read_row(r, i, error));
+    return group_rows(r, error);
+}
+
+static void free_reader(reader *r) {
+    ms_table_free(&r->table);
+    ms_names_free(&r->labels);
+    free(r->row_of);
+    free(r->rows);
+}
+
+/* Reads the schedule whose rows start at `*next`, and moves that past them. */
+static mosched_status read_schedule(const reader *r, size_t *next, mosched_notes *notes,
+                                    mosched_error *error) {
+    const ms_keyed first = r->rows[*next];
+    mosched_schedule_clear(r->schedule);
+    for (; *next < r->table.rows.count && r->rows[*next].key == first.key; ++*next) {
+        MS_TRY(read_row(r, r->rows[*next].index, error));
     }
     const mosched_status status = mosched_schedule_complete(r->schedule, error);
     const size_t culprit = r->schedule->culprit;
-    if (status != MOSCHED_OK) {
-        const bool has_row =
-            culprit != MS_NONE && r->schedule->position_of[culprit] != MS_UNSCHEDULED;
-        return ms_error_locate(error, status,
-                               has_row ? place_of(r, &r->table.rows.items[r->row_of[culprit]])
-                                       : (ms_place){r->table.path, 0});
+    if (status == MOSCHED_OK) {
+        return compare_finishes(r, notes, error);
     }
-    return compare_finishes(r, notes, error);
+    ms_place place = {r->table.path, 0};
+    if (culprit != MS_NONE && r->schedule->position_of[culprit] != MS_UNSCHEDULED) {
+        place = place_of(r, &r->table.rows.items[r->row_of[culprit]]);
+    } else if (ms_names_count(&r->labels) > 1) {
+        place = place_of(r, &r->table.rows.items[first.index]);
+    }
+    return ms_error_locate(error, status, place);
 }
 
 mosched_status ms_schedule_read_csv(const char *path, mosched_schedule *schedule,
                                     mosched_notes *notes, mosched_error *error) {
-    reader r = {.schedule = schedule,
-                .row_of = calloc(schedule->problem->graph->tasks.count, sizeof(size_t))};
-    mosched_status status = r.row_of ? ms_table_load(path, MS_KEYS("task", "node"), &r.table, error)
-                                     : MS_NO_MEMORY(error);
-    if (status == MOSCHED_OK) {
-        status = read_rows(&r, notes, error);
+    reader r = {.schedule = schedule};
+    size_t next = 0;
+    mosched_status status = open_reader(&r, path, notes, error);
+    if (status == MOSCHED_OK && ms_names_count(&r.labels) > 1) {
+        status = MS_BAD(error, place_of(&r, &r.table.header),
+                        "this holds %zu schedules; to score them all, run the scheduler 'import'",
+                        ms_names_count(&r.labels));
     }
-    ms_table_free(&r.table);
-    free(r.row_of);
+    if (status == MOSCHED_OK) {
+        status = read_schedule(&r, &next, notes, error);
+    }
+    free_reader(&r);
+    return status;
+}
+
+static mosched_status read_schedules(reader *r, const char *path, ms_schedule_sink sink,
+                                     mosched_notes *notes, mosched_error *error) {
+    size_t next = 0;
+    MS_TRY(open_reader(r, path, notes, error));
+    do {
+        MS_TRY(read_schedule(r, &next, notes, error));
+        MS_TRY(sink.take(sink.context, r->schedule, error));
+    } while (next < r->table.rows.count);
+    return MOSCHED_OK;
+}
+
+mosched_status ms_schedules_read_csv(const char *path, const mosched_problem *problem,
+                                     ms_schedule_sink sink, mosched_notes *notes,
+                                     mosched_error *error) {
+    reader r = {0};
+    MS_TRY(mosched_schedule_create(problem, &r.schedule, error));
+    const mosched_status status = read_schedules(&r, path, sink, notes, error);
+    mosched_schedule_free(r.schedule);
+    free_reader(&r);
     return status;
 }

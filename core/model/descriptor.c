@@ -1,0 +1,96 @@
+#include "core/model/descriptor.h"
+
+#include "core/model/options.h"
+#include "mosched/scheduler.h"
+#include "mosched/version.h"
+
+/* The sizes in ABI version 1. Members that are added later must be read only where `size` or
+ * `option_size` covers them. */
+#define FIRST_SCHEDULER_SIZE (offsetof(mosched_scheduler, evaluations) + sizeof(uint64_t))
+#define FIRST_OPTION_SIZE (offsetof(mosched_option, required) + sizeof(bool))
+
+mosched_status ms_abi_check(uint32_t version, mosched_error *error) {
+    return version == MOSCHED_ABI_VERSION
+               ? MOSCHED_OK
+               : MS_BAD(
+                     error, MS_NOWHERE,
+                     "it was built for ABI version %u, but mosched %s has version %d; rebuild it "
+                     "with this version's headers",
+                     version, mosched_version(), MOSCHED_ABI_VERSION);
+}
+
+/* Names go into files, flags and dotted paths as they are. */
+static bool is_name(const char *text) {
+    static const char allowed[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+";
+    return text && text[0] && text[0] != '-' && strspn(text, allowed) == strlen(text);
+}
+
+static const char *fault_of(const mosched_descriptor *descriptor, size_t index) {
+    const mosched_option *option = ms_option_at(descriptor, index);
+    const bool chooses =
+        option->type == MOSCHED_OPTION_CHOICE || option->type == MOSCHED_OPTION_CHOICES;
+    const bool shadows = descriptor->kind == MOSCHED_KIND_SCHEDULER &&
+                         (ms_equal(option->name, "name") || ms_equal(option->name, "label"));
+    if (shadows || ms_option_index(descriptor, option->name) != index) {
+        return "has a name that is taken";
+    }
+    if (!option->summary) {
+        return "has no summary";
+    }
+    if (!ms_option_type_name(option->type)) {
+        return "has a type that this version does not know";
+    }
+    if (chooses && (!option->choices || !option->choices[0])) {
+        return "has no choices";
+    }
+    return option->low <= option->high ? NULL : "has a `high` below its `low`";
+}
+
+static mosched_status check_options(const mosched_descriptor *descriptor, mosched_error *error) {
+    if (descriptor->option_count && !descriptor->options) {
+        return MS_BAD(error, MS_NOWHERE, "%s counts options, but has none", descriptor->name);
+    }
+    if (descriptor->options && !descriptor->option_count) {
+        return MS_BAD(error, MS_NOWHERE, "%s has options, but no option_count", descriptor->name);
+    }
+    for (size_t i = 0; ms_option_at(descriptor, i); i++) {
+        const char *name = ms_option_at(descriptor, i)->name;
+        if (!is_name(name)) {
+            return MS_BAD(error, MS_NOWHERE,
+                          "each option of %s needs a name of letters, digits, '_' and '-'",
+                          descriptor->name);
+        }
+        if (fault_of(descriptor, i)) {
+            return MS_BAD(error, MS_NOWHERE, "the option '%s' of %s %s", name, descriptor->name,
+                          fault_of(descriptor, i));
+        }
+    }
+    return MOSCHED_OK;
+}
+
+mosched_status ms_descriptor_check(const mosched_descriptor *descriptor, mosched_error *error) {
+    if (descriptor->abi_version == 0) {
+        return MS_BAD(error, MS_NOWHERE,
+                      "a descriptor has no ABI version; start it with MOSCHED_SCHEDULER");
+    }
+    MS_TRY(ms_abi_check(descriptor->abi_version, error));
+    const bool schedules = descriptor->kind == MOSCHED_KIND_SCHEDULER;
+    if (descriptor->size < (schedules ? FIRST_SCHEDULER_SIZE : sizeof *descriptor + 1) ||
+        descriptor->option_size < FIRST_OPTION_SIZE || (size_t)descriptor->kind >= MS_KIND_COUNT) {
+        return MS_BAD(error, MS_NOWHERE,
+                      "a descriptor has a size or a kind that this version does not know");
+    }
+    if (!is_name(descriptor->name)) {
+        return MS_BAD(error, MS_NOWHERE,
+                      "a descriptor needs a name of letters, digits, '_', '-' and '+', not '%.80s'",
+                      descriptor->name ? descriptor->name : "");
+    }
+    if (!descriptor->summary) {
+        return MS_BAD(error, MS_NOWHERE, "%s has no summary", descriptor->name);
+    }
+    if (schedules && !((const mosched_scheduler *)descriptor)->schedule) {
+        return MS_BAD(error, MS_NOWHERE, "%s has no `schedule` function", descriptor->name);
+    }
+    return check_options(descriptor, error);
+}

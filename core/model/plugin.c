@@ -1,0 +1,89 @@
+/* Loading a shared object's schedulers into a registry. */
+#include "mosched/plugin.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <stdlib.h>
+
+#include "core/base/shared_object.h"
+#include "core/base/text.h"
+#include "core/model/descriptor.h"
+#include "core/model/registry.h"
+#include "mosched/version.h"
+
+static mosched_status add_descriptor(mosched_registry *registry,
+                                     const mosched_descriptor *descriptor, mosched_error *error) {
+    mosched_options *defaults = NULL;
+    MS_TRY(ms_descriptor_check(descriptor, error));
+    if (descriptor->kind != MOSCHED_KIND_SCHEDULER) {
+        return MS_BAD(error, MS_NOWHERE, "%s is no scheduler, and a plugin can only bring those",
+                      descriptor->name);
+    }
+    MS_TRY(mosched_options_create(descriptor, &defaults, error));
+    mosched_options_free(defaults);
+    return mosched_registry_add(registry, descriptor, error);
+}
+
+static mosched_status add_descriptors(mosched_registry *registry, void *handle,
+                                      mosched_error *error) {
+    const mosched_plugin *plugin = dlsym(handle, "mosched_plugin_entry");
+    if (!plugin) {
+        return MS_BAD(
+            error, MS_NOWHERE,
+            "it is a shared object, but no mosched plugin: it has no MOSCHED_PLUGIN(...)");
+    }
+    MS_TRY(ms_abi_check(plugin->abi_version, error));
+    if (!plugin->descriptors || !plugin->descriptors[0]) {
+        return MS_BAD(error, MS_NOWHERE, "it has no descriptors");
+    }
+    for (const mosched_descriptor *const *part = plugin->descriptors; *part; part++) {
+        MS_TRY(add_descriptor(registry, *part, error));
+    }
+    return MS_PUSH(registry->plugins, handle) ? MOSCHED_OK : MS_NO_MEMORY(error);
+}
+
+static mosched_status fail_to_open(const char *path, mosched_error *error) {
+    const char *reason = dlerror();
+    reason = reason ? reason : "the loader gave no reason";
+    if (ms_starts_with(reason, path) && ms_starts_with(reason + strlen(path), ": ")) {
+        reason += strlen(path) + 2;
+    }
+    const bool other_version =
+        strstr(reason, "undefined symbol: mosched_") || strstr(reason, "libmosched.so");
+    return MS_BAD(error, MS_NOWHERE, "%s%s%s", reason,
+                  other_version ? "; it seems to be built for another version than mosched " : "",
+                  other_version ? mosched_version() : "");
+}
+
+/* `path` is absolute, or dlopen would search the system's folders for it. */
+static mosched_status load(mosched_registry *registry, const char *path, mosched_error *error) {
+    MS_TRY(ms_shared_object_check(path, error));
+    void *handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    if (!handle) {
+        return fail_to_open(path, error);
+    }
+    bool loaded = false;
+    for (size_t i = 0; i < registry->plugins.count; i++) {
+        loaded = loaded || registry->plugins.items[i] == handle;
+    }
+    const size_t before = registry->descriptors.count;
+    const mosched_status status = loaded ? MOSCHED_OK : add_descriptors(registry, handle, error);
+    if (loaded || status != MOSCHED_OK) {
+        registry->descriptors.count = before;
+        (void)dlclose(handle);
+    }
+    return status;
+}
+
+mosched_status mosched_registry_load(mosched_registry *registry, const char *path,
+                                     mosched_error *error) {
+    mosched_error cause = {0};
+    char *absolute = realpath(path, NULL);
+    const mosched_status status = absolute ? load(registry, absolute, &cause)
+                                           : MS_BAD(&cause, MS_NOWHERE, "%s", strerror(errno));
+    free(absolute);
+    return status == MOSCHED_OK
+               ? MOSCHED_OK
+               : MS_FAIL(error, status, MS_NOWHERE, "cannot load the plugin '%.800s': %s", path,
+                         cause.message);
+}

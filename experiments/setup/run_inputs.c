@@ -1,0 +1,183 @@
+#include "experiments/setup/run_inputs.h"
+
+#include <stdlib.h>
+
+#include "core/base/files.h"
+#include "core/base/suggest.h"
+#include "core/model/options.h"
+
+typedef struct which_run {
+    const ms_case *c;
+    const ms_scheduler_choice *scheduler;
+    size_t repeat;
+} which_run;
+
+/* The label without its extension, nor a ".gz" after that. */
+static ms_span stem_of(const char *label) {
+    ms_span stem = ms_span_of(label);
+    stem.length -= ms_ends_with(label, ".gz") ? strlen(".gz") : 0;
+    for (size_t at = stem.length; at-- > 1 && label[at] != '/';) {
+        if (label[at] == '.') {
+            return (ms_span){label, at};
+        }
+    }
+    return stem;
+}
+
+/* `number` holds the text of {run}. */
+static mosched_status value_of(const which_run *run, const char *name, ms_digits *number,
+                               ms_span *value, mosched_error *error) {
+    const ms_case *c = run->c;
+    *number = ms_exact((double)run->repeat);
+    const struct {
+        const char *name;
+        ms_span value;
+    } fixed[] = {{"workload", ms_span_of(c->workload->choice.label)},
+                 {"stem", stem_of(c->workload->choice.label)},
+                 {"platform", ms_span_of(c->platform->choice.label)},
+                 {"run", ms_span_of(number->text)}};
+    const ms_swept *sweeps[] = {c->workload->choice.swept, c->platform->choice.swept,
+                                c->goal->choice.swept, run->scheduler->choice.swept};
+    ms_suggestion nearest = ms_suggestion_for(name);
+    for (size_t i = 0; i < MS_COUNT(fixed); i++) {
+        *value = fixed[i].value;
+        if (ms_equal(fixed[i].name, name)) {
+            return MOSCHED_OK;
+        }
+        ms_suggestion_offer(&nearest, fixed[i].name);
+    }
+    for (size_t i = 0; i < MS_COUNT(sweeps); i++) {
+        for (const ms_swept *swept = sweeps[i]; swept; swept = swept->next) {
+            *value = ms_span_of(swept->text);
+            if (ms_equal(swept->column, name)) {
+                return MOSCHED_OK;
+            }
+            ms_suggestion_offer(&nearest, swept->column);
+        }
+    }
+    return MS_UNKNOWN(error, run->scheduler->place, "placeholder", &nearest);
+}
+
+/* Braces around anything but a name are part of the path. */
+static size_t placeholder_length(const char *text) {
+    static const char letters[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.-";
+    const size_t length = text[0] == '{' ? strspn(text + 1, letters) : 0;
+    return length && text[length + 1] == '}' ? length : 0;
+}
+
+static mosched_status expand(const which_run *run, const char *pattern, ms_arena *arena,
+                             ms_text *path, mosched_error *error) {
+    for (const char *at = pattern; *at; at++) {
+        const size_t length = placeholder_length(at);
+        if (!length) {
+            ms_text_add_char(path, *at);
+            continue;
+        }
+        const char *name = ms_arena_string(arena, at + 1, length);
+        ms_digits number;
+        ms_span value;
+        MS_TRY(name ? value_of(run, name, &number, &value, error) : MS_NO_MEMORY(error));
+        (ms_is_glob(pattern) ? ms_glob_add_literal : ms_text_add_span)(path, value);
+        at += length + 1;
+    }
+    return ms_text_check(path, error);
+}
+
+/* NULL unless that option is a path, and set. */
+static const char *path_at(const mosched_options *options, size_t index) {
+    return ms_option_at(options->descriptor, index)->type == MOSCHED_OPTION_PATH
+               ? options->values[index].text
+               : NULL;
+}
+
+mosched_status ms_run_options(const ms_case *c, const ms_scheduler_choice *scheduler, size_t repeat,
+                              mosched_options **options, mosched_error *error) {
+    const mosched_options *given = scheduler->options;
+    mosched_status status = ms_options_copy(given, options, error);
+    for (size_t i = 0; i < given->count && status == MOSCHED_OK; i++) {
+        if (path_at(given, i)) {
+            ms_arena arena = {0};
+            ms_text path = {0};
+            status =
+                expand(&(which_run){c, scheduler, repeat}, path_at(given, i), &arena, &path, error);
+            if (status == MOSCHED_OK) {
+                status = mosched_options_set(*options, ms_option_at(given->descriptor, i)->name,
+                                             ms_text_string(&path), error);
+            }
+            ms_text_free(&path);
+            ms_arena_free(&arena);
+        }
+    }
+    return status;
+}
+
+/* One file has its own hash, and several have the hash of theirs. None leaves it empty. */
+static mosched_status hash_files(const char *names, ms_hash *hash, mosched_error *error) {
+    ms_arena arena = {0};
+    ms_paths paths = {0};
+    ms_digest digest = ms_digest_start();
+    mosched_status status = ms_files_named(names, NULL, &arena, &paths, NULL);
+    paths.count = status == MOSCHED_OK ? paths.count : 0;
+    status = status == MOSCHED_NO_MEMORY ? MS_NO_MEMORY(error) : MOSCHED_OK;
+    *hash = (ms_hash){{0}};
+    for (size_t i = 0; i < paths.count && status == MOSCHED_OK; i++) {
+        status = ms_hash_file(paths.items[i], hash, error);
+        ms_digest_string(&digest, hash->hex);
+    }
+    *hash = paths.count > 1 ? ms_digest_hash(&digest) : *hash;
+    free(paths.items);
+    ms_arena_free(&arena);
+    return status;
+}
+
+static mosched_status digest_paths(ms_experiment *e, const mosched_options *options,
+                                   ms_digest *digest, mosched_error *error) {
+    for (size_t i = 0; i < options->count; i++) {
+        const char *names = path_at(options, i);
+        ms_hash hash = {{0}};
+        MS_TRY(names ? hash_files(names, &hash, error) : MOSCHED_OK);
+        /* Where there is nothing to read, only the name tells two runs apart. */
+        ms_digest_string(digest, names && !hash.hex[0] ? names : hash.hex);
+        if (names && hash.hex[0]) {
+            const char *kept = ms_arena_string(&e->arena, names, strlen(names));
+            MS_TRY(kept ? ms_sources_add(&e->sources, &e->arena, "input", kept, hash, error)
+                        : MS_NO_MEMORY(error));
+        }
+    }
+    return MOSCHED_OK;
+}
+
+static bool has_paths(const mosched_options *options) {
+    bool found = false;
+    for (size_t i = 0; i < options->count; i++) {
+        found = found || path_at(options, i);
+    }
+    return found;
+}
+
+mosched_status ms_case_hash_inputs(ms_experiment *experiment, ms_case *c, mosched_error *error) {
+    const size_t repeats = c->goal->repeats;
+    const size_t runs = experiment->schedulers.count * repeats;
+    for (size_t i = 0; i < runs; i++) {
+        const ms_scheduler_choice *scheduler = &experiment->schedulers.items[i / repeats];
+        if (!has_paths(scheduler->options)) {
+            continue;
+        }
+        c->inputs = c->inputs ? c->inputs : MS_NEW(&experiment->arena, ms_hash, runs);
+        if (!c->inputs) {
+            return MS_NO_MEMORY(error);
+        }
+        mosched_options *options = NULL;
+        ms_digest digest = ms_digest_start();
+        mosched_status status = ms_run_options(c, scheduler, i % repeats, &options, error);
+        if (status == MOSCHED_OK) {
+            status = ms_error_locate(error, digest_paths(experiment, options, &digest, error),
+                                     scheduler->place);
+        }
+        mosched_options_free(options);
+        MS_TRY(status);
+        c->inputs[i] = ms_digest_hash(&digest);
+    }
+    return MOSCHED_OK;
+}

@@ -1,0 +1,112 @@
+/* Finding placements for a ready task. */
+#include "schedulers/toolkit/builder.h"
+
+void ms_builder_find_arrival(mosched_builder *builder, size_t task) {
+    if (builder->arrival.task == task) {
+        return;
+    }
+    const mosched_graph *graph = builder->problem->graph;
+    const double *delays = builder->problem->tables.delays;
+    const size_t first = graph->first_parent[task];
+    const size_t end = graph->first_parent[task + 1];
+    const double release = graph->tasks.items[task].release;
+    ms_arrival arrival = {.task = task, .elsewhere = release, .node = MS_NONE, .on_node = release};
+    for (size_t edge = first; edge < end; edge++) {
+        const mosched_placement *parent = &builder->placed[graph->edges.items[edge].from];
+        if (parent->finish + delays[edge] > arrival.elsewhere) {
+            arrival.elsewhere = parent->finish + delays[edge];
+            arrival.node = parent->step.node;
+        }
+    }
+    for (size_t edge = first; edge < end; edge++) {
+        const mosched_placement *parent = &builder->placed[graph->edges.items[edge].from];
+        arrival.on_node =
+            ms_max(arrival.on_node,
+                   parent->finish + (parent->step.node == arrival.node ? 0 : delays[edge]));
+    }
+    builder->arrival = arrival;
+}
+
+static mosched_step step_of(size_t task, size_t node, size_t level) {
+    return (mosched_step){(uint32_t)task, (uint16_t)(node < UINT16_MAX ? node : UINT16_MAX),
+                          (uint16_t)(level < UINT16_MAX ? level : UINT16_MAX)};
+}
+
+static inline mosched_placement earliest(const mosched_builder *builder, mosched_step step,
+                                         mosched_fit fit, double time) {
+    const double seconds = ms_duration(&builder->problem->tables, step);
+    const double ready = ms_max(time, ms_builder_arrival(builder, step.node));
+    const double start = ms_builder_start(builder, step.node, ready, seconds, fit);
+    return (mosched_placement){step, start, start + seconds};
+}
+
+mosched_placement mosched_builder_try_from(mosched_builder *builder, size_t task, size_t node,
+                                           size_t level, mosched_fit fit, double time) {
+    const mosched_step step = step_of(task, node, level);
+    if (!ms_step_exists(builder->problem, step)) {
+        return (mosched_placement){step, 0, INFINITY};
+    }
+    ms_builder_find_arrival(builder, task);
+    return earliest(builder, step, fit, time);
+}
+
+mosched_placement mosched_builder_try(mosched_builder *builder, size_t task, size_t node,
+                                      size_t level, mosched_fit fit) {
+    return mosched_builder_try_from(builder, task, node, level, fit, 0);
+}
+
+mosched_placement mosched_builder_earliest_finish(mosched_builder *builder, size_t task,
+                                                  mosched_fit fit) {
+    const ms_tables *tables = &builder->problem->tables;
+    mosched_placement best = ms_no_placement(task);
+    ms_builder_find_arrival(builder, task);
+    for (size_t node = 0; node < builder->problem->platform->node_count; node++) {
+        const double seconds = ms_top_time(tables, task, tables->nodes[node].type);
+        const double ready = ms_builder_arrival(builder, node);
+        if (ready + seconds < best.finish) { /* else no gap could make this node the best */
+            const double start = ms_builder_start(builder, node, ready, seconds, fit);
+            if (start + seconds < best.finish) {
+                best = (mosched_placement){step_of(task, node, tables->nodes[node].levels - 1),
+                                           start, start + seconds};
+            }
+        }
+    }
+    return best;
+}
+
+mosched_placement mosched_builder_cheapest(mosched_builder *builder, size_t task, mosched_fit fit,
+                                           mosched_levels levels, mosched_price price,
+                                           const void *context) {
+    const mosched_problem *problem = builder->problem;
+    mosched_placement best = ms_no_placement(task);
+    double lowest = INFINITY;
+    ms_builder_find_arrival(builder, task);
+    for (size_t node = 0; node < problem->platform->node_count; node++) {
+        const size_t count = problem->tables.nodes[node].levels;
+        const size_t last = !mosched_problem_can_run(problem, task, node) ? count
+                            : levels == MOSCHED_TOP_LEVEL                 ? count - 1
+                                                                          : 0;
+        for (size_t level = count; level-- > last;) {
+            const mosched_placement tried = earliest(builder, step_of(task, node, level), fit, 0);
+            const double asked = price(builder, tried, context);
+            if (asked < lowest ||
+                (asked == lowest && asked < INFINITY && tried.finish < best.finish)) {
+                lowest = asked;
+                best = tried;
+            }
+        }
+    }
+    return best;
+}
+
+static double start_of(const mosched_builder *builder, mosched_placement placement,
+                       const void *context) {
+    (void)builder;
+    (void)context;
+    return placement.start;
+}
+
+mosched_placement mosched_builder_earliest_start(mosched_builder *builder, size_t task,
+                                                 mosched_fit fit) {
+    return mosched_builder_cheapest(builder, task, fit, MOSCHED_TOP_LEVEL, start_of, NULL);
+}
