@@ -6,35 +6,19 @@ times it and the search back to back, so that a noisy machine affects both; the 
 medians over the rounds.
 """
 import argparse
-import csv
-import re
 import statistics
-import subprocess
-import sys
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
 from measure import measure
+from runs import print_table, read_table, time_yardstick
 
 
 @dataclass
 class Search:
     rate: float  # evaluations per second, by runs.csv
     megabytes: float  # peak resident memory
-
-
-def time_yardstick(script: Path, workflow: Path, platform: Path) -> float:
-    output = subprocess.run(
-        [sys.executable, "-B", script, workflow, platform],
-        check=True,
-        capture_output=True,
-        text=True,
-    ).stdout
-    match = re.search(r"plain evaluator: (\d+)", output)
-    if not match:
-        raise SystemExit(f"{script} printed no rate:\n{output}")
-    return float(match[1])
 
 
 def time_search(program: Path, workflow: Path, platform: Path, threads: int) -> Search:
@@ -55,8 +39,7 @@ def time_search(program: Path, workflow: Path, platform: Path, threads: int) -> 
             folder,
         ]
         usage = measure(command)
-        with open(Path(folder, "runs.csv"), newline="") as table:
-            run = next(csv.DictReader(table))
+        (run,) = read_table(Path(folder, "runs.csv"))
     return Search(float(run["evaluations"]) / float(run["seconds"]), usage.megabytes)
 
 
@@ -83,10 +66,10 @@ def main() -> None:
     parser.add_argument("--mosched", type=Path, default=Path("build/mosched"))
     parser.add_argument("--rounds", type=int, default=5)
     options = parser.parse_args()
-    print("| Workflow | Yardstick | 1 thread | 2 threads | Peak memory |")
-    print("|---|--:|--:|--:|--:|")
-    for workflow in options.workflows:
-        print("|", " | ".join(row(options, workflow)), "|", flush=True)
+    print_table(
+        ["Workflow", "Yardstick", "1 thread", "2 threads", "Peak memory"],
+        (row(options, workflow) for workflow in options.workflows),
+    )
 
 
 if __name__ == "__main__":

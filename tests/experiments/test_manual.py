@@ -1,4 +1,5 @@
 """The manual's examples work as they are written."""
+import os
 import re
 import shlex
 import shutil
@@ -50,6 +51,35 @@ class Manual(Case):
                 self.write("n.yaml", graph), "--platform", "small-lab.yaml", "--evaluations", 300
             )
         )
+
+    def test_the_plugin_tutorial(self):
+        self.write("mine.c", "\n".join(blocks("docs/plugins.md", "c")))
+        self.write("compare.yaml", blocks("docs/plugins.md", "yaml")[0])
+        (commands,) = blocks("docs/plugins.md", "sh")
+        flags = f"-Wall -Wextra -Werror {shlex.quote(f'-I{ROOT}/include')}"
+        subprocess.run(
+            ["sh", "-ec", commands.replace("$(pkg-config --cflags --libs mosched)", flags)],
+            cwd=self.folder,
+            env=os.environ | {"PATH": f"{BUILD}:{os.environ['PATH']}"},
+            check=True,
+            capture_output=True,
+        )
+        rows = self.table("compared/fronts.csv")
+        self.assertEqual([row["scheduler"] for row in rows], ["heft", "mine", "mine", "mine"])
+        self.assertGreater(float(rows[3]["makespan"]), float(rows[1]["makespan"]))
+        self.assertLess(float(rows[3]["energy"]), float(rows[1]["energy"]))
+
+    def test_the_import(self):
+        self.front("variant-calling.yaml", "--scheduler", "peft")
+        self.write("rival/variant-calling-0.csv", self.call("schedule", "out", 0).stdout)
+        rows = self.front(self.write("e.yaml", blocks("docs/schedulers.md", "yaml")[0]))
+        self.assertEqual([row["scheduler"] for row in rows], ["heft", "rival"])
+
+    def test_every_scheduler_and_option_is_described(self):
+        page = (ROOT / "docs/schedulers.md").read_text("utf-8")
+        for scheduler in self.json("list")["schedulers"]:
+            for part in [scheduler, *scheduler["options"]]:
+                self.assertRegex(page, f"`{part['name']}[`:]")
 
     def test_the_embedding_program(self):
         done = subprocess.run(
