@@ -59,6 +59,10 @@ MOSCHED_API mosched_status mosched_run_propose_built(mosched_run *run,
 MOSCHED_API mosched_status mosched_run_propose_archive(mosched_run *run, mosched_archive *archive,
                                                        mosched_error *error);
 
+/* Claims a proof: that the proposals hold the true front or, if none of them is within the limits,
+ * that no schedule is. */
+MOSCHED_API void mosched_run_prove(mosched_run *run);
+
 /* A whole list scheduler: fills the run's builder in the order of mosched_order_by_priority, and
  * proposes the result. NULL stands for HEFT's choice: upward ranks as the priorities, and earliest
  * finish with insertion as the rule. */

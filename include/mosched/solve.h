@@ -34,6 +34,8 @@ MOSCHED_API void mosched_front_free(mosched_front *front);
 
 MOSCHED_API size_t mosched_front_count(const mosched_front *front);
 MOSCHED_API bool mosched_front_is_feasible(const mosched_front *front);
+/* True if the scheduler proved that no schedule is better, or that none is within the limits. */
+MOSCHED_API bool mosched_front_is_proven(const mosched_front *front);
 /* These two belong to the front; NULL past its last point. */
 MOSCHED_API const mosched_metrics *mosched_front_metrics(const mosched_front *front, size_t index);
 MOSCHED_API const mosched_schedule *mosched_front_schedule(const mosched_front *front,

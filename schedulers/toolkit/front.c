@@ -54,6 +54,10 @@ bool mosched_front_is_feasible(const mosched_front *front) {
     return front->archive.members.items[0].score.violation == 0;
 }
 
+bool mosched_front_is_proven(const mosched_front *front) {
+    return front->proven;
+}
+
 static const point *point_at(const mosched_front *front, size_t index) {
     return index < front->archive.members.count ? front->archive.members.items[index].solution
                                                 : NULL;

@@ -11,6 +11,7 @@ struct mosched_front {
     mosched_notes *notes;
     uint64_t evaluations;
     double seconds;
+    bool proven;
 };
 
 mosched_status ms_front_create(const mosched_problem *problem, mosched_front **front,

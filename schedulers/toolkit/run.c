@@ -155,6 +155,11 @@ mosched_status mosched_run_propose_archive(mosched_run *run, mosched_archive *ar
     return MOSCHED_OK;
 }
 
+void mosched_run_prove(mosched_run *run) {
+    /* Reclaiming may trade a proven point for one with less energy and more of something else. */
+    run->front->proven = !mosched_options_flag(run->options, MS_RECLAIM_SLACK);
+}
+
 static mosched_status check_request(const mosched_run *run, mosched_error *error) {
     const mosched_descriptor *descriptor = run->options->descriptor;
     if (descriptor->kind != MOSCHED_KIND_SCHEDULER) {
