@@ -21,9 +21,16 @@ install(DIRECTORY include/mosched TYPE INCLUDE)
 install(DIRECTORY experiments/examples/plugins DESTINATION ${CMAKE_INSTALL_DATADIR}/mosched
         FILES_MATCHING PATTERN *.c)
 install(DIRECTORY experiments/examples DESTINATION ${CMAKE_INSTALL_DATADIR}/mosched
-        FILES_MATCHING PATTERN *.c PATTERN *.yaml PATTERN plugins EXCLUDE)
+        FILES_MATCHING PATTERN *.c PATTERN *.yaml)
 set(manual_folder ${CMAKE_INSTALL_DATAROOTDIR}/doc/mosched)
 install(DIRECTORY docs DESTINATION ${manual_folder})
+# The manual links to the headers and the examples where a checkout has them.
+set(links ${PROJECT_BINARY_DIR}/manual-links)
+file(MAKE_DIRECTORY ${links}/experiments)
+file(RELATIVE_PATH target ${CMAKE_INSTALL_FULL_DATAROOTDIR}/doc/mosched ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+file(CREATE_LINK ${target} ${links}/include SYMBOLIC)
+file(CREATE_LINK ../../../mosched/examples ${links}/experiments/examples SYMBOLIC)
+install(DIRECTORY ${links}/ DESTINATION ${manual_folder})
 install(FILES README.md LICENSE DESTINATION ${manual_folder})
 
 if(NOT CMAKE_CROSSCOMPILING)

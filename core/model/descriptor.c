@@ -30,8 +30,8 @@ static const char *fault_of(const mosched_descriptor *descriptor, size_t index) 
     const mosched_option *option = ms_option_at(descriptor, index);
     const bool chooses =
         option->type == MOSCHED_OPTION_CHOICE || option->type == MOSCHED_OPTION_CHOICES;
-    const bool shadows = descriptor->kind == MOSCHED_KIND_SCHEDULER &&
-                         (ms_equal(option->name, "name") || ms_equal(option->name, "label"));
+    const bool shadows = ms_equal(option->name, "name") || ms_equal(option->name, "label") ||
+                         ms_equal(option->name, "sweep") || ms_equal(option->name, "search");
     if (shadows || ms_option_index(descriptor, option->name) != index) {
         return "has a name that is taken";
     }
@@ -44,7 +44,7 @@ static const char *fault_of(const mosched_descriptor *descriptor, size_t index) 
     if (chooses && (!option->choices || !option->choices[0])) {
         return "has no choices";
     }
-    return option->low <= option->high ? NULL : "has a `high` below its `low`";
+    return option->low <= ms_option_high(option) ? NULL : "has a `high` below its `low`";
 }
 
 static mosched_status check_options(const mosched_descriptor *descriptor, mosched_error *error) {

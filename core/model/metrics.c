@@ -23,6 +23,14 @@ double mosched_metrics_get(const mosched_metrics *metrics, mosched_metric metric
     return (size_t)metric < MS_METRIC_COUNT ? metrics->value[metric] : NAN;
 }
 
+size_t mosched_metrics_size(void) {
+    return sizeof(mosched_metrics);
+}
+
+void mosched_metrics_copy(mosched_metrics *copy, const mosched_metrics *metrics) {
+    *copy = *metrics;
+}
+
 const char *mosched_metric_name(mosched_metric metric) {
     return (size_t)metric < MS_METRIC_COUNT ? METRICS[metric].name : NULL;
 }

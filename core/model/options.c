@@ -1,5 +1,6 @@
 #include "core/model/options.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "core/base/suggest.h"
@@ -154,10 +155,7 @@ static mosched_status parse(const mosched_option *option, const char *text, ms_o
     case MOSCHED_OPTION_PATH:
         return set_text(text, 0, value, error);
     default:
-        return ms_quantity_parse(text,
-                                 ms_option_has_range(option)
-                                     ? MS_BETWEEN(dimension, option->low, option->high)
-                                     : MS_ANY(dimension),
+        return ms_quantity_parse(text, MS_BETWEEN(dimension, option->low, ms_option_high(option)),
                                  option->name, MS_NOWHERE, &value->number, error);
     }
 }
@@ -174,6 +172,7 @@ mosched_status mosched_options_create(const mosched_descriptor *descriptor,
     if (!made) {
         return MS_NO_MEMORY(error);
     }
+    made->stray = NULL;
     made->descriptor = descriptor;
     mosched_status status = MOSCHED_OK;
     for (made->count = 0; made->count < count && status == MOSCHED_OK; made->count++) {
@@ -214,14 +213,27 @@ mosched_status mosched_options_set(mosched_options *options, const char *name, c
                   nearest.offered ? ms_suggestion_hint(&nearest) : ", which has no options");
 }
 
-double mosched_options_number(const mosched_options *options, const char *name, double otherwise) {
+/* Anyone may ask for what every search has. */
+static size_t asked_for(const mosched_options *options, const char *name) {
     const size_t index = ms_option_index(options->descriptor, name);
+    bool stray = index == MS_NONE && options->stray;
+    for (size_t i = 0; stray && i < MS_COUNT(SEARCH_OPTIONS); i++) {
+        stray = !ms_equal(SEARCH_OPTIONS[i].name, name);
+    }
+    if (stray && !atomic_exchange(&options->stray->found, true)) {
+        (void)snprintf(options->stray->text, sizeof options->stray->text, "%s", name);
+    }
+    return index;
+}
+
+double mosched_options_number(const mosched_options *options, const char *name, double otherwise) {
+    const size_t index = asked_for(options, name);
     return index == MS_NONE || isnan(options->values[index].number) ? otherwise
                                                                     : options->values[index].number;
 }
 
 const char *mosched_options_text(const mosched_options *options, const char *name) {
-    const size_t index = ms_option_index(options->descriptor, name);
+    const size_t index = asked_for(options, name);
     return index == MS_NONE ? NULL : options->values[index].text;
 }
 
@@ -231,7 +243,7 @@ bool mosched_options_flag(const mosched_options *options, const char *name) {
 
 size_t mosched_options_choices(const mosched_options *options, const char *name,
                                const size_t **chosen) {
-    const size_t index = ms_option_index(options->descriptor, name);
+    const size_t index = asked_for(options, name);
     *chosen = index == MS_NONE ? NULL : options->values[index].chosen;
     return *chosen ? (size_t)options->values[index].number : 0;
 }

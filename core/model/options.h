@@ -2,6 +2,9 @@
 #ifndef MS_MODEL_OPTIONS_H
 #define MS_MODEL_OPTIONS_H
 
+#include <math.h>
+#include <stdatomic.h>
+
 #include "core/base/digest.h"
 #include "core/base/number.h"
 #include "mosched/descriptor.h"
@@ -17,7 +20,14 @@ typedef struct ms_option_value {
     size_t *chosen; /* of choices; `number` counts them */
 } ms_option_value;
 
+/* The first name that was asked for in vain. Any thread may write it. */
+typedef struct ms_stray_name {
+    atomic_bool found;
+    char text[80];
+} ms_stray_name;
+
 struct mosched_options {
+    ms_stray_name *stray; /* may be NULL */
     const mosched_descriptor *descriptor;
     size_t count;
     ms_option_value values[]; /* one for each of ms_option_at's */
@@ -30,8 +40,8 @@ const mosched_option *ms_option_at(const mosched_descriptor *descriptor, size_t 
 size_t ms_option_index(const mosched_descriptor *descriptor, const char *name);
 /* NULL for a type that does not exist. */
 const char *ms_option_type_name(mosched_option_type type);
-static inline bool ms_option_has_range(const mosched_option *option) {
-    return option->low != 0 || option->high != 0;
+static inline double ms_option_high(const mosched_option *option) {
+    return option->high != 0 ? option->high : INFINITY;
 }
 /* The value as a user would write it, perhaps in `buffer`; NULL if it is unset. */
 const char *ms_option_text(const mosched_options *options, size_t index, ms_digits *buffer);

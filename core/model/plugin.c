@@ -11,7 +11,19 @@
 #include "core/model/registry.h"
 #include "mosched/version.h"
 
-static mosched_status add_descriptor(mosched_registry *registry,
+/* Among the first `count`; MS_NONE if none has its name. */
+static size_t namesake(const mosched_registry *registry, size_t count,
+                       const mosched_descriptor *descriptor) {
+    for (size_t i = 0; i < count; i++) {
+        const mosched_descriptor *other = registry->entries.items[i].descriptor;
+        if (other->kind == descriptor->kind && ms_equal(other->name, descriptor->name)) {
+            return i;
+        }
+    }
+    return MS_NONE;
+}
+
+static mosched_status add_descriptor(mosched_registry *registry, const void *handle,
                                      const mosched_descriptor *descriptor, mosched_error *error) {
     mosched_options *defaults = NULL;
     MS_TRY(ms_descriptor_check(descriptor, error));
@@ -21,7 +33,33 @@ static mosched_status add_descriptor(mosched_registry *registry,
     }
     MS_TRY(mosched_options_create(descriptor, &defaults, error));
     mosched_options_free(defaults);
-    return mosched_registry_add(registry, descriptor, error);
+    for (size_t i = 0; i < registry->entries.count; i++) {
+        const ms_registered *other = &registry->entries.items[i];
+        if (other->plugin && ms_equal(other->descriptor->name, descriptor->name)) {
+            return MS_BAD(error, MS_NOWHERE, "a plugin already has a scheduler named '%s'",
+                          descriptor->name);
+        }
+    }
+    return MS_PUSH(registry->entries, ((ms_registered){descriptor, handle})) ? MOSCHED_OK
+                                                                             : MS_NO_MEMORY(error);
+}
+
+/* A later version may bring a scheduler that a plugin has, and the plugin must keep working. */
+static void replace_namesakes(mosched_registry *registry, size_t first_new, const char *path,
+                              mosched_notes *notes) {
+    ms_registered *entries = registry->entries.items;
+    for (size_t i = first_new; i < registry->entries.count;) {
+        const size_t old = namesake(registry, first_new, entries[i].descriptor);
+        if (old == MS_NONE) {
+            i++;
+            continue;
+        }
+        (void)ms_note(notes, NULL, (ms_place){path, 0},
+                      "its '%s' takes the place of the built-in one", entries[i].descriptor->name);
+        memmove(&entries[old], &entries[old + 1],
+                (--registry->entries.count - old) * sizeof *entries);
+        first_new--;
+    }
 }
 
 static mosched_status add_descriptors(mosched_registry *registry, void *handle,
@@ -37,7 +75,7 @@ static mosched_status add_descriptors(mosched_registry *registry, void *handle,
         return MS_BAD(error, MS_NOWHERE, "it has no descriptors");
     }
     for (const mosched_descriptor *const *part = plugin->descriptors; *part; part++) {
-        MS_TRY(add_descriptor(registry, *part, error));
+        MS_TRY(add_descriptor(registry, handle, *part, error));
     }
     return MS_PUSH(registry->plugins, handle) ? MOSCHED_OK : MS_NO_MEMORY(error);
 }
@@ -66,22 +104,24 @@ static mosched_status load(mosched_registry *registry, const char *path, mosched
     for (size_t i = 0; i < registry->plugins.count; i++) {
         loaded = loaded || registry->plugins.items[i] == handle;
     }
-    const size_t before = registry->descriptors.count;
+    const size_t before = registry->entries.count;
     const mosched_status status = loaded ? MOSCHED_OK : add_descriptors(registry, handle, error);
     if (loaded || status != MOSCHED_OK) {
-        registry->descriptors.count = before;
+        registry->entries.count = before;
         (void)dlclose(handle);
     }
     return status;
 }
 
 mosched_status mosched_registry_load(mosched_registry *registry, const char *path,
-                                     mosched_error *error) {
+                                     mosched_notes *notes, mosched_error *error) {
+    const size_t before = registry->entries.count;
     mosched_error cause = {0};
     char *absolute = realpath(path, NULL);
     const mosched_status status = absolute ? load(registry, absolute, &cause)
                                            : MS_BAD(&cause, MS_NOWHERE, "%s", strerror(errno));
     free(absolute);
+    replace_namesakes(registry, before, path, notes);
     return status == MOSCHED_OK
                ? MOSCHED_OK
                : MS_FAIL(error, status, MS_NOWHERE, "cannot load the plugin '%.800s': %s", path,

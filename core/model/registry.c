@@ -22,7 +22,7 @@ void mosched_registry_free(mosched_registry *registry) {
             (void)dlclose(registry->plugins.items[i]);
         }
         free(registry->plugins.items);
-        free(registry->descriptors.items);
+        free(registry->entries.items);
         free(registry);
     }
 }
@@ -36,7 +36,8 @@ mosched_status mosched_registry_add(mosched_registry *registry,
         return MS_BAD(error, MS_NOWHERE, "there is already a %s named '%s'",
                       KIND_NAMES[descriptor->kind], descriptor->name);
     }
-    return MS_PUSH(registry->descriptors, descriptor) ? MOSCHED_OK : MS_NO_MEMORY(error);
+    return MS_PUSH(registry->entries, ((ms_registered){descriptor, NULL})) ? MOSCHED_OK
+                                                                           : MS_NO_MEMORY(error);
 }
 
 mosched_status mosched_registry_find(const mosched_registry *registry, mosched_kind kind,
@@ -55,9 +56,9 @@ mosched_status mosched_registry_find(const mosched_registry *registry, mosched_k
 
 const mosched_descriptor *mosched_registry_at(const mosched_registry *registry, mosched_kind kind,
                                               size_t index) {
-    for (size_t i = 0; i < registry->descriptors.count; i++) {
-        if (registry->descriptors.items[i]->kind == kind && index-- == 0) {
-            return registry->descriptors.items[i];
+    for (size_t i = 0; i < registry->entries.count; i++) {
+        if (registry->entries.items[i].descriptor->kind == kind && index-- == 0) {
+            return registry->entries.items[i].descriptor;
         }
     }
     return NULL;

@@ -5,8 +5,13 @@
 #include "core/base/memory.h"
 #include "mosched/registry.h"
 
+typedef struct ms_registered {
+    const mosched_descriptor *descriptor;
+    const void *plugin; /* its handle; NULL if it came from none */
+} ms_registered;
+
 struct mosched_registry {
-    MS_ARRAY(const mosched_descriptor *) descriptors;
+    MS_ARRAY(ms_registered) entries;
     MS_ARRAY(void *) plugins; /* dlopen's handles */
 };
 

@@ -37,6 +37,7 @@ void mosched_schedule_clear(mosched_schedule *schedule) {
     schedule->count = 0;
     schedule->complete = false;
     schedule->culprit = MS_NONE;
+    schedule->too_early_by = 0;
 }
 
 void ms_schedule_assign(mosched_schedule *schedule, const mosched_schedule *source) {

@@ -18,7 +18,8 @@ struct mosched_schedule {
     uint32_t *position_of; /* by task */
     size_t count;
     bool complete;
-    size_t culprit; /* the task that made mosched_schedule_complete fail, or MS_NONE */
+    size_t culprit;      /* the task that made mosched_schedule_complete fail, or MS_NONE */
+    double too_early_by; /* if the culprit's start was the fault; else 0 */
 };
 
 static inline double ms_entry_finish(const mosched_schedule *schedule, const ms_entry *entry) {

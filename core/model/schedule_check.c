@@ -172,6 +172,7 @@ static mosched_status check_ready(mosched_schedule *schedule, const timed_step *
     const mosched_graph *graph = schedule->problem->graph;
     const size_t task = timed->step.task;
     if (timed->start < graph->tasks.items[task].release - slack) {
+        schedule->too_early_by = graph->tasks.items[task].release - timed->start;
         return BLAME(schedule, task, error, "task '%.300s' starts at %s, before its release at %s",
                      name_of(schedule, task), ms_exact(timed->start).text,
                      ms_exact(graph->tasks.items[task].release).text);
@@ -179,6 +180,7 @@ static mosched_status check_ready(mosched_schedule *schedule, const timed_step *
     for (size_t i = graph->first_parent[task]; i < graph->first_parent[task + 1]; i++) {
         const double arrives = arrival(schedule, &graph->edges.items[i], timed->step.node);
         if (timed->start < arrives - slack) {
+            schedule->too_early_by = arrives - timed->start;
             return BLAME(schedule, task, error,
                          "task '%.300s' starts at %s, before its input from '%.300s' arrives at %s",
                          name_of(schedule, task), ms_exact(timed->start).text,
@@ -197,6 +199,7 @@ static mosched_status check_rules(mosched_schedule *schedule, const scratch *s, 
             s->previous[at] == MS_UNSCHEDULED ? NULL : &s->timed[s->previous[at]];
         MS_TRY(check_ready(schedule, now, slack, error));
         if (before && now->start < before->finish - slack) {
+            schedule->too_early_by = before->finish - now->start;
             return BLAME(
                 schedule, now->step.task, error,
                 "task '%.300s' overlaps '%.300s' on %s: it starts at %s, and that one ends at %s",

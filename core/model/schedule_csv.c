@@ -1,5 +1,6 @@
 #include "core/model/schedule_csv.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "core/base/sort.h"
@@ -10,6 +11,7 @@
 
 #define FREQUENCY_TOLERANCE 1e-6 /* relative, so that single precision and rounding pass */
 #define FINISH_TOLERANCE 1e-6
+#define ROUNDED_SHARE 0.01 /* a start that is early by less may only have been rounded */
 
 enum { TASK, NODE, FREQUENCY, START, FINISH, SCHEDULE, COLUMNS };
 static const char *const COLUMN_NAMES[COLUMNS] = {"task",  "node",   "frequency",
@@ -36,10 +38,13 @@ void ms_schedule_write_csv(const mosched_schedule *schedule, ms_text *out) {
 typedef struct reader {
     ms_table table;
     size_t column[COLUMNS];
+    double unit[COLUMNS]; /* of a bare number */
+    ms_starts starts;
     mosched_schedule *schedule;
-    size_t *row_of;  /* by task */
-    ms_names labels; /* of the schedules */
-    ms_keyed *rows;  /* by their schedule's number */
+    size_t *row_of;      /* by task */
+    ms_names labels;     /* of the schedules */
+    size_t *schedule_of; /* by row */
+    ms_keyed *rows;      /* by their schedule's number */
 } reader;
 
 static ms_place place_of(const reader *r, const ms_table_row *row) {
@@ -62,14 +67,29 @@ static mosched_status read_name(const reader *r, const ms_table_row *row, size_t
     return MS_UNKNOWN(error, place_of(r, row), COLUMN_NAMES[column], &nearest);
 }
 
+static ms_dimension dimension_of(size_t column) {
+    return column == FREQUENCY ? MS_GIGAHERTZ : MS_SECONDS;
+}
+
+/* Leaves `number` as it is for an empty cell. */
+static mosched_status read_number(const reader *r, const ms_table_row *row, size_t column,
+                                  double *number, mosched_error *error) {
+    const char *text = ms_table_cell(&r->table, row, r->column[column]);
+    const ms_quantity range = {dimension_of(column), 0, INFINITY, column == FREQUENCY};
+    MS_TRY(ms_table_number(&r->table, row, r->column[column], range, number, error));
+    if (text[0] && strchr("0123456789.,", text[strlen(text) - 1])) { /* it has no unit of its own */
+        *number *= r->unit[column];
+    }
+    return MOSCHED_OK;
+}
+
 static mosched_status read_level(const reader *r, const ms_table_row *row, size_t node,
                                  size_t *level, mosched_error *error) {
     const mosched_platform *platform = r->schedule->problem->platform;
     const ms_node_type *type = ms_type_of(platform, node);
     *level = type->level_count - 1;
     double frequency = type->levels[*level].frequency;
-    MS_TRY(ms_table_number(&r->table, row, r->column[FREQUENCY], MS_POSITIVE(MS_GIGAHERTZ),
-                           &frequency, error));
+    MS_TRY(read_number(r, row, FREQUENCY, &frequency, error));
     for (size_t i = 0; i < type->level_count; i++) {
         *level = fabs(type->levels[i].frequency - frequency) <
                          fabs(type->levels[*level].frequency - frequency)
@@ -96,8 +116,9 @@ static mosched_status read_row(const reader *r, size_t index, mosched_error *err
     MS_TRY(read_name(r, row, TASK, &problem->graph->names, &task, error));
     MS_TRY(read_name(r, row, NODE, &problem->platform->node_names, &node, error));
     MS_TRY(read_level(r, row, node, &level, error));
-    MS_TRY(ms_table_number(&r->table, row, r->column[START], MS_NOT_NEGATIVE(MS_SECONDS), &start,
-                           error));
+    if (r->starts == MS_STARTS_AS_GIVEN) {
+        MS_TRY(read_number(r, row, START, &start, error));
+    }
     r->row_of[task] = index;
     const mosched_step step = {(uint32_t)task, (uint16_t)node, (uint16_t)level};
     return ms_error_locate(error, mosched_schedule_add(r->schedule, step, start, error),
@@ -112,8 +133,8 @@ static mosched_status compare_finishes(const reader *r, mosched_notes *notes,
         const ms_entry *entry = &r->schedule->entries[i];
         const double finish = ms_entry_finish(r->schedule, entry);
         double stated = finish;
-        MS_TRY(ms_table_number(&r->table, &r->table.rows.items[r->row_of[entry->step.task]],
-                               r->column[FINISH], MS_NOT_NEGATIVE(MS_SECONDS), &stated, error));
+        MS_TRY(read_number(r, &r->table.rows.items[r->row_of[entry->step.task]], FINISH, &stated,
+                           error));
         if (fabs(stated - finish) > FINISH_TOLERANCE * fmax(finish, 1) && differing++ == 0) {
             first = entry;
         }
@@ -149,25 +170,56 @@ static mosched_status note_unused_columns(const reader *r, mosched_notes *notes,
     return MOSCHED_OK;
 }
 
+/* By start, then by finish. */
+static mosched_status sort_by_time(const reader *r, mosched_error *error) {
+    const size_t count = r->table.rows.count;
+    for (size_t column = FINISH; column >= START; column--) {
+        for (size_t i = 0; i < count; i++) {
+            r->rows[i].key = 0;
+            MS_TRY(read_number(r, &r->table.rows.items[r->rows[i].index], column, &r->rows[i].key,
+                               error));
+        }
+        ms_sort_keyed(r->rows, r->rows + count, count);
+    }
+    return MOSCHED_OK;
+}
+
 static mosched_status group_rows(reader *r, mosched_error *error) {
     const size_t count = r->table.rows.count;
     r->rows = calloc(count + 1, 2 * sizeof *r->rows);
-    for (size_t i = 0; r->rows && i < count; i++) {
-        const ms_table_row *row = &r->table.rows.items[i];
-        const char *label = ms_table_cell(&r->table, row, r->column[SCHEDULE]);
-        /* A spreadsheet's merged cells leave the label on a schedule's first row alone. */
-        const size_t number = i && !label[0] ? (size_t)r->rows[i - 1].key
-                                             : ms_names_add(&r->labels, ms_span_of(label));
-        if (number == MS_NONE) {
-            return MS_NO_MEMORY(error);
-        }
-        r->rows[i] = (ms_keyed){(double)number, i};
-    }
-    if (!r->rows) {
+    r->schedule_of = calloc(count + 1, sizeof *r->schedule_of);
+    if (!r->rows || !r->schedule_of) {
         return MS_NO_MEMORY(error);
+    }
+    for (size_t i = 0; i < count; i++) {
+        const char *label = ms_table_cell(&r->table, &r->table.rows.items[i], r->column[SCHEDULE]);
+        /* A spreadsheet's merged cells leave the label on a schedule's first row alone. */
+        r->schedule_of[i] =
+            i && !label[0] ? r->schedule_of[i - 1] : ms_names_add(&r->labels, ms_span_of(label));
+        r->rows[i].index = i;
+        MS_TRY(r->schedule_of[i] == MS_NONE ? MS_NO_MEMORY(error) : MOSCHED_OK);
+    }
+    MS_TRY(r->starts == MS_STARTS_AS_ORDER ? sort_by_time(r, error) : MOSCHED_OK);
+    for (size_t i = 0; i < count; i++) {
+        r->rows[i].key = (double)r->schedule_of[r->rows[i].index];
     }
     ms_sort_keyed(r->rows, r->rows + count, count);
     return MOSCHED_OK;
+}
+
+static mosched_status find_column(reader *r, size_t column, mosched_error *error) {
+    ms_span unit;
+    char one[128];
+    MS_TRY(
+        ms_table_titled_column(&r->table, COLUMN_NAMES[column], &r->column[column], &unit, error));
+    if (column < FREQUENCY || column > FINISH) {
+        return MOSCHED_OK;
+    }
+    ms_table_survey(&r->table, r->column[column]);
+    (void)snprintf(one, sizeof one, "1%s%.*s", unit.length ? " " : "", MS_SHOW(unit));
+    return ms_quantity_parse(one, MS_ANY(dimension_of(column)),
+                             ms_table_cell(&r->table, &r->table.header, r->column[column]),
+                             place_of(r, &r->table.header), &r->unit[column], error);
 }
 
 /* Free the reader even after a failure. */
@@ -177,10 +229,7 @@ static mosched_status open_reader(reader *r, const char *path, mosched_notes *no
     MS_TRY(r->row_of ? ms_table_load(path, MS_KEYS("task", "node"), &r->table, error)
                      : MS_NO_MEMORY(error));
     for (size_t i = 0; i < COLUMNS; i++) {
-        MS_TRY(ms_table_column(&r->table, COLUMN_NAMES[i], &r->column[i], error));
-        if (i >= FREQUENCY && i <= FINISH) {
-            ms_table_survey(&r->table, r->column[i]);
-        }
+        MS_TRY(find_column(r, i, error));
     }
     MS_TRY(note_unused_columns(r, notes, error));
     return group_rows(r, error);
@@ -190,6 +239,7 @@ static void free_reader(reader *r) {
     ms_table_free(&r->table);
     ms_names_free(&r->labels);
     free(r->row_of);
+    free(r->schedule_of);
     free(r->rows);
 }
 
@@ -204,13 +254,22 @@ static mosched_status read_schedule(const reader *r, size_t *next, mosched_notes
     const mosched_status status = mosched_schedule_complete(r->schedule, error);
     const size_t culprit = r->schedule->culprit;
     if (status == MOSCHED_OK) {
-        return compare_finishes(r, notes, error);
+        return r->starts == MS_STARTS_AS_GIVEN ? compare_finishes(r, notes, error) : MOSCHED_OK;
     }
     ms_place place = {r->table.path, 0};
     if (culprit != MS_NONE && r->schedule->position_of[culprit] != MS_UNSCHEDULED) {
         place = place_of(r, &r->table.rows.items[r->row_of[culprit]]);
     } else if (ms_names_count(&r->labels) > 1) {
         place = place_of(r, &r->table.rows.items[first.index]);
+    }
+    if (error && r->schedule->too_early_by > 0 &&
+        r->schedule->too_early_by <
+            ROUNDED_SHARE * fmax(ms_entry_of(r->schedule, culprit)->start, 1)) {
+        const mosched_error cause = *error;
+        ms_error_set(error, status, MS_NOWHERE,
+                     "%s; if the times were rounded, write them in full, or import them with "
+                     "'starts: order'",
+                     cause.message);
     }
     return ms_error_locate(error, status, place);
 }
@@ -244,9 +303,9 @@ static mosched_status read_schedules(reader *r, const char *path, ms_schedule_si
 }
 
 mosched_status ms_schedules_read_csv(const char *path, const mosched_problem *problem,
-                                     ms_schedule_sink sink, mosched_notes *notes,
+                                     ms_starts starts, ms_schedule_sink sink, mosched_notes *notes,
                                      mosched_error *error) {
-    reader r = {0};
+    reader r = {.starts = starts};
     MS_TRY(mosched_schedule_create(problem, &r.schedule, error));
     const mosched_status status = read_schedules(&r, path, sink, notes, error);
     mosched_schedule_free(r.schedule);

@@ -11,6 +11,13 @@ ms_score ms_score_of(const mosched_problem *problem, const mosched_metrics *metr
     return score;
 }
 
+bool mosched_problem_dominates(const mosched_problem *problem, const mosched_metrics *a,
+                               const mosched_metrics *b) {
+    const ms_score one = ms_score_of(problem, a);
+    const ms_score other = ms_score_of(problem, b);
+    return ms_covers(&one, &other) && !ms_covers(&other, &one);
+}
+
 int ms_score_compare(const ms_score *a, const ms_score *b) {
     int order = MS_ORDER(a->violation, b->violation);
     for (size_t i = 0; order == 0 && i < MOSCHED_MAX_OBJECTIVES; i++) {

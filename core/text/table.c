@@ -23,10 +23,21 @@ const char *ms_table_cell(const ms_table *table, const ms_table_row *row, size_t
                : "";
 }
 
+/* The title without NumPy's "# " before it, nor a unit in brackets after it. */
+static ms_span bare_title(const char *title) {
+    title += strspn(title, "# ");
+    ms_span bare = {title, strcspn(title, "([")};
+    while (bare.length && title[bare.length - 1] == ' ') {
+        bare.length--;
+    }
+    return bare;
+}
+
 static size_t find_column(const ms_table *table, const ms_table_row *header, const char *name,
-                          size_t from) {
+                          bool bare, size_t from) {
     for (size_t column = from; column < header->cell_count; column++) {
-        if (ms_equal_ignoring_case(ms_table_cell(table, header, column), name)) {
+        const char *title = ms_table_cell(table, header, column);
+        if (ms_span_is_ignoring_case(bare ? bare_title(title) : ms_span_of(title), name)) {
             return column;
         }
     }
@@ -35,7 +46,7 @@ static size_t find_column(const ms_table *table, const ms_table_row *header, con
 
 static bool names_all(const void *context, const ms_table *table, const ms_table_row *row) {
     for (const char *const *name = context; *name; name++) {
-        if (find_column(table, row, *name, 0) == MS_NONE) {
+        if (find_column(table, row, *name, true, 0) == MS_NONE) {
             return false;
         }
     }
@@ -204,13 +215,28 @@ void ms_table_free(ms_table *table) {
     *table = (ms_table){0};
 }
 
-mosched_status ms_table_column(const ms_table *table, const char *name, size_t *column,
-                               mosched_error *error) {
-    *column = find_column(table, &table->header, name, 0);
-    if (*column != MS_NONE && find_column(table, &table->header, name, *column + 1) != MS_NONE) {
+static mosched_status only_column(const ms_table *table, const char *name, bool bare,
+                                  size_t *column, mosched_error *error) {
+    *column = find_column(table, &table->header, name, bare, 0);
+    if (*column != MS_NONE &&
+        find_column(table, &table->header, name, bare, *column + 1) != MS_NONE) {
         return MS_BAD(error, ((ms_place){table->path, table->header.line}),
                       "the column '%s' is there twice", name);
     }
+    return MOSCHED_OK;
+}
+
+mosched_status ms_table_column(const ms_table *table, const char *name, size_t *column,
+                               mosched_error *error) {
+    return only_column(table, name, false, column, error);
+}
+
+mosched_status ms_table_titled_column(const ms_table *table, const char *name, size_t *column,
+                                      ms_span *unit, mosched_error *error) {
+    MS_TRY(only_column(table, name, true, column, error));
+    const char *title = ms_table_cell(table, &table->header, *column);
+    const char *bracket = strpbrk(title, "([");
+    *unit = bracket ? (ms_span){bracket + 1, strcspn(bracket + 1, ")]")} : ms_span_of("");
     return MOSCHED_OK;
 }
 

@@ -42,6 +42,10 @@ void ms_table_free(ms_table *table);
 /* Finds a column, ignoring letter case; MS_NONE if it is absent, an error if it is there twice. */
 mosched_status ms_table_column(const ms_table *table, const char *name, size_t *column,
                                mosched_error *error);
+/* The same, as ms_table_load finds them: a title may follow a "#", and end in a unit in brackets.
+ */
+mosched_status ms_table_titled_column(const ms_table *table, const char *name, size_t *column,
+                                      ms_span *unit, mosched_error *error);
 /* "" where the row is short or the column is MS_NONE. */
 const char *ms_table_cell(const ms_table *table, const ms_table_row *row, size_t column);
 /* Notes which decimal mark a column of numbers uses. Survey them all before reading any. */

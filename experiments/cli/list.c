@@ -34,8 +34,8 @@ static void write_option_json(ms_json *json, const mosched_options *defaults, si
                        is_effort(defaults->descriptor, option)
                            ? (double)ms_options_evaluations(defaults)
                            : mosched_options_number(defaults, option->name, NAN));
-        ms_json_number(json, "min", ms_option_has_range(option) ? option->low : NAN);
-        ms_json_number(json, "max", ms_option_has_range(option) ? option->high : NAN);
+        ms_json_number(json, "min", option->low);
+        ms_json_number(json, "max", ms_option_high(option));
     } else {
         const ms_value preset =
             option->preset ? ms_value_string(option->preset, MS_NOWHERE) : (ms_value){0};
@@ -155,7 +155,7 @@ static mosched_status load_plugins(cli_call *call, mosched_error *error) {
     const ms_experiment_request request = {.registry = call->registry,
                                            .path = call->operand_count ? call->operands[0] : NULL,
                                            .plugins = cli_plugins(call)};
-    ms_plugins plugins = {0};
+    ms_plugins plugins = {.notes = call->notes};
     mosched_status status = request.plugins
                                 ? ms_experiment_plugins(&request, &call->arena, &plugins, error)
                                 : MS_NO_MEMORY(error);

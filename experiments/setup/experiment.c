@@ -175,7 +175,7 @@ mosched_status ms_experiment_load(const ms_experiment_request *request, mosched_
                                   ms_experiment *experiment, mosched_error *error) {
     const loader l = {request->registry, notes, experiment};
     const ms_value *root = &experiment->resolved;
-    *experiment = (ms_experiment){0};
+    *experiment = (ms_experiment){.plugins = {.notes = notes}};
     MS_TRY(ms_experiment_resolve(request, &experiment->arena, &experiment->resolved,
                                  &experiment->sources, &experiment->plugins, error));
     MS_TRY(ms_note_empty_keys(root, notes, error));

@@ -2,28 +2,22 @@
 
 #include <stdlib.h>
 
+#include "core/model/registry.h"
 #include "core/text/fields.h"
 #include "experiments/setup/paths.h"
 #include "mosched/plugin.h"
 #include "mosched/scheduler.h"
 
-static size_t scheduler_count(const mosched_registry *registry) {
-    size_t count = 0;
-    while (mosched_registry_at(registry, MOSCHED_KIND_SCHEDULER, count)) {
-        count++;
-    }
-    return count;
-}
-
 static mosched_status add_parts(ms_plugins *plugins, const char *path, ms_arena *arena,
                                 ms_source_files *sources, mosched_error *error) {
-    size_t next = scheduler_count(plugins->registry);
+    const mosched_registry *registry = plugins->registry;
     ms_plugin_part part;
-    MS_TRY(mosched_registry_load(plugins->registry, path, error));
+    MS_TRY(mosched_registry_load(plugins->registry, path, plugins->notes, error));
     MS_TRY(ms_hash_file(path, &part.hash, error));
-    while (
-        (part.scheduler = mosched_registry_at(plugins->registry, MOSCHED_KIND_SCHEDULER, next++))) {
-        if (!MS_PUSH(plugins->parts, part)) {
+    for (size_t i = 0; i < registry->entries.count; i++) {
+        part.scheduler = registry->entries.items[i].descriptor;
+        if (registry->entries.items[i].plugin && !ms_plugins_hash_of(plugins, part.scheduler) &&
+            !MS_PUSH(plugins->parts, part)) {
             return MS_NO_MEMORY(error);
         }
     }

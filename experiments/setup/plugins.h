@@ -14,6 +14,7 @@ typedef struct ms_plugin_part {
 
 typedef struct ms_plugins {
     mosched_registry *registry;
+    mosched_notes *notes; /* may be NULL */
     MS_ARRAY(ms_plugin_part) parts;
     MS_ARRAY(const char *) failures; /* the messages */
 } ms_plugins;

@@ -72,6 +72,7 @@ static mosched_status expand(const which_run *run, const char *pattern, ms_arena
         const size_t length = placeholder_length(at);
         if (!length) {
             ms_text_add_char(path, *at);
+            at += ms_starts_with(at, "{{");
             continue;
         }
         const char *name = ms_arena_string(arena, at + 1, length);

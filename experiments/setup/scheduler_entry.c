@@ -35,6 +35,12 @@ static ms_value rebased(const ms_value *value, bool absolute, ms_arena *arena) {
     ms_value copy = *value;
     if (value->kind == MS_VALUE_SCALAR) {
         const char *path = ms_pattern_of(arena, value, absolute);
+        ms_text text = {0};
+        for (size_t i = 0; path && path[i]; i++) { /* the folder holds no placeholders */
+            const bool doubled = path[i] == '{' && strlen(path + i) > strlen(value->text);
+            ms_text_add_span(&text, doubled ? ms_span_of("{{") : (ms_span){path + i, 1});
+        }
+        path = ms_text_keep(&text, arena);
         copy.text = path ? path : value->text;
         copy.quoted = true;
     }

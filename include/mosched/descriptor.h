@@ -43,7 +43,7 @@ typedef struct mosched_option {
     const char *summary;
     mosched_option_type type;
     const char *preset; /* the default, as a user would write it; NULL leaves the option unset */
-    double low, high;   /* the range of a number, ends included; if both are 0, any number */
+    double low, high; /* the range of a number, ends included; a `high` of 0 stands for no limit */
     const char *const *choices; /* NULL ends them */
     bool required;
 } mosched_option;
@@ -59,12 +59,17 @@ typedef struct mosched_descriptor {
     const char *summary;
     const mosched_option *options;
     size_t option_count;
+    const void *reserved[4]; /* leave these 0: they let this part grow too */
 } mosched_descriptor;
 
 /* Starts the initializer of a descriptor; the name and the rest follow. */
 #define MOSCHED_DESCRIBES(type, its_kind)                                                          \
     .abi_version = MOSCHED_ABI_VERSION, .size = sizeof(type),                                      \
     .option_size = sizeof(mosched_option), .kind = (its_kind)
+
+/* In a descriptor's initializer, gives it an array of options. */
+#define MOSCHED_OPTIONS(array)                                                                     \
+    .options = (array), .option_count = sizeof(array) / sizeof((array)[0])
 
 /* The values of one descriptor's options. They start at their defaults. */
 typedef struct mosched_options mosched_options;
@@ -75,7 +80,8 @@ MOSCHED_API mosched_status mosched_options_create(const mosched_descriptor *desc
 MOSCHED_API void mosched_options_free(mosched_options *options);
 MOSCHED_API mosched_status mosched_options_set(mosched_options *options, const char *name,
                                                const char *text, mosched_error *error);
-/* `otherwise` if the option is unset or unknown. */
+/* `otherwise` if the option is unset or unknown. A scheduler that asks these four for an option
+ * that it does not have fails its run. */
 MOSCHED_API double mosched_options_number(const mosched_options *options, const char *name,
                                           double otherwise);
 /* Of a choice, a text or a path; NULL if it is unset. Valid until the option is next set. */

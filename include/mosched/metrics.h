@@ -2,6 +2,8 @@
 #ifndef MOSCHED_METRICS_H
 #define MOSCHED_METRICS_H
 
+#include <stddef.h>
+
 #include "mosched/export.h"
 
 MOSCHED_BEGIN
@@ -22,6 +24,9 @@ typedef enum mosched_metric {
 
 typedef struct mosched_metrics mosched_metrics;
 
+/* The bytes that one takes, and a copy into as many: memory from malloc or mosched_run_alloc. */
+MOSCHED_API size_t mosched_metrics_size(void);
+MOSCHED_API void mosched_metrics_copy(mosched_metrics *copy, const mosched_metrics *metrics);
 /* NaN for a metric that this version does not know. */
 MOSCHED_API double mosched_metrics_get(const mosched_metrics *metrics, mosched_metric metric);
 /* The metric's column in fronts.csv; NULL past the last metric. Static storage. */

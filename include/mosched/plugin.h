@@ -22,9 +22,10 @@ MOSCHED_API extern const mosched_plugin mosched_plugin_entry;
                                                  mosched_plugin_parts}
 
 /* Loads a plugin, and adds all of its descriptors or none. It stays loaded until the registry is
- * freed, and loading it again does nothing. */
+ * freed, and loading it again does nothing. Its schedulers replace built-in ones of the same name.
+ */
 MOSCHED_API mosched_status mosched_registry_load(mosched_registry *registry, const char *path,
-                                                 mosched_error *error);
+                                                 mosched_notes *notes, mosched_error *error);
 
 MOSCHED_END
 #endif

@@ -42,6 +42,11 @@ MOSCHED_API double mosched_problem_limit(const mosched_problem *problem, mosched
 MOSCHED_API double mosched_problem_violation(const mosched_problem *problem,
                                              const mosched_metrics *metrics);
 
+/* True if `a` has the smaller violation or, at the same, is better in an objective and worse in
+ * none. */
+MOSCHED_API bool mosched_problem_dominates(const mosched_problem *problem, const mosched_metrics *a,
+                                           const mosched_metrics *b);
+
 /* These do not check their indexes. */
 MOSCHED_API bool mosched_problem_can_run(const mosched_problem *problem, size_t task, size_t node);
 /* Infinite where the task cannot run. */

@@ -3,9 +3,10 @@
  * every way, and the best k by dominance and crowding distance go on.
  *
  * A way is a node and a level, with insertion, and a partial schedule is scored by the toolkit's
- * marginal metrics. A limit's metric counts as one more objective, and a schedule that could no
- * longer keep a limit loses to one that could. Extending takes O(v k p l log(k p l)) at best, and
- * copying the schedules that branch O(v^2 k). */
+ * marginal metrics; its makespan counts the least time of what must follow each task. HEFT's own
+ * schedule is always among the k, while it can keep the limits. A limit's metric counts as one more
+ * objective, and a schedule that could no longer keep a limit loses to one that could. Extending
+ * takes O(v k p l log(k p l)) at best, and copying the schedules that branch O(v^2 k). */
 #include "core/base/sort.h"
 #include "core/model/metrics.h"
 #include "core/pareto/ranking.h"
@@ -34,6 +35,8 @@ typedef struct beam {
     mosched_metric tracked[MS_METRIC_COUNT]; /* the objectives, then the other limited metrics */
     size_t tracked_count, ranked_count;
     mosched_metrics still_needed; /* at the least, by the tasks that are not placed */
+    double *tails;                /* by task: the least time from its finish to the end */
+    size_t heft;                  /* the partial that is HEFT's, or MS_NONE */
     partial *partials, *next;     /* `partials` owns `width` builders */
     bool *is_taken;               /* by partial: a survivor has its builder */
     extension *extensions;
@@ -105,9 +108,8 @@ static extension extended(const beam *b, size_t parent, mosched_placement placem
         made.totals.value[b->tracked[i]] +=
             mosched_builder_marginal(from->builder, placement, b->tracked[i]);
     }
-    /* Without the rounding of a sum, so that equal makespans tie. */
-    made.totals.value[MOSCHED_MAKESPAN] =
-        ms_max(from->totals.value[MOSCHED_MAKESPAN], placement.finish);
+    made.totals.value[MOSCHED_MAKESPAN] = ms_max(from->totals.value[MOSCHED_MAKESPAN],
+                                                 placement.finish + b->tails[placement.step.task]);
     return made;
 }
 
@@ -129,16 +131,25 @@ static size_t extend_all(const beam *b, size_t task) {
 }
 
 /* Moves the survivors to the start of `members`. Of equal scores, the earliest finish counts. */
-static size_t select_best(const beam *b, size_t count) {
+static size_t select_best(beam *b, size_t count) {
+    ms_member heft = {0};
     ms_sort_keyed(b->finishes, b->finishes + count, count);
     for (size_t i = 0; i < count; i++) {
         extension *e = &b->extensions[b->finishes[i].index];
         b->members[i] =
             (ms_member){.score = score_of(b, &e->totals), .solution = e, .birth = count - i};
+        heft = !heft.solution && e->parent == b->heft ? b->members[i] : heft;
     }
     const size_t distinct = ms_sort_distinct(b->ranker, b->members, count);
     const size_t kept = distinct < b->width ? distinct : b->width;
     ms_select_by_crowding(b->ranker, b->members, distinct, kept);
+    b->heft = MS_NONE;
+    if (heft.solution && heft.score.violation == 0) {
+        for (b->heft = 0; b->heft + 1 < kept && b->members[b->heft].solution != heft.solution;) {
+            b->heft++;
+        }
+        b->members[b->heft] = heft;
+    }
     return kept;
 }
 
@@ -171,12 +182,28 @@ static void advance(beam *b, size_t survivors) {
     }
 }
 
+/* `times` has room for each task. */
+static void find_tails(const beam *b, double *times) {
+    for (size_t task = 0; task < ms_task_count(b->problem); task++) {
+        times[task] = INFINITY;
+        for (size_t node = 0; node < ms_node_count(b->problem); node++) {
+            times[task] = ms_min(times[task], ms_top_duration(b->problem, task, node));
+        }
+    }
+    mosched_static_levels(b->problem, times, b->tails);
+    for (size_t task = 0; task < ms_task_count(b->problem); task++) {
+        b->tails[task] = (b->tails[task] - times[task]) * (1 - 1e-9); /* never above, by rounding */
+    }
+}
+
 static mosched_status prepare(beam *b, mosched_error *error) {
     size_t ways = 0;
     for (size_t node = 0; node < ms_node_count(b->problem); node++) {
         ways += ms_top_level(b->problem, node) + 1;
     }
     choose_metrics(b);
+    double *times = MS_NEW(&b->arena, double, ms_task_count(b->problem));
+    b->tails = MS_NEW(&b->arena, double, ms_task_count(b->problem));
     b->partials = MS_NEW(&b->arena, partial, b->width);
     b->next = MS_NEW(&b->arena, partial, b->width);
     b->is_taken = MS_NEW(&b->arena, bool, b->width);
@@ -187,6 +214,7 @@ static mosched_status prepare(beam *b, mosched_error *error) {
     if (b->arena.failed) {
         return MS_NO_MEMORY(error);
     }
+    find_tails(b, times);
     for (size_t i = 0; i < b->width; i++) {
         MS_TRY(mosched_builder_create(b->problem, &b->partials[i].builder, error));
     }

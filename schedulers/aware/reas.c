@@ -77,6 +77,6 @@ static mosched_status schedule(mosched_run *run, mosched_error *error) {
 const mosched_scheduler ms_reas = {
     .descriptor = {MOSCHED_SCHEDULER("reas", MOSCHED_FEATURE_GRAPHS),
                    .summary = "one schedule that weighs finish, energy and hazard",
-                   .options = OPTIONS, .option_count = TERMS},
+                   MOSCHED_OPTIONS(OPTIONS)},
     .schedule = schedule,
 };

@@ -151,6 +151,6 @@ static mosched_status schedule(mosched_run *run, mosched_error *error) {
 const mosched_scheduler ms_hps_fcsc = {
     .descriptor = {MOSCHED_SCHEDULER("hps-fcsc", MOSCHED_FEATURE_GRAPHS),
                    .summary = "by a list of attributes; a short schedule first, few bytes second",
-                   .options = OPTIONS, .option_count = MS_COUNT(OPTIONS)},
+                   MOSCHED_OPTIONS(OPTIONS)},
     .schedule = schedule,
 };

@@ -58,8 +58,7 @@ static ms_weights random_weights(const mosched_problem *problem, const mosched_m
     return weights;
 }
 
-const mosched_step *ms_seed_plan(ms_listing *listing, const mosched_metrics *heft, size_t index,
-                                 mosched_random *random) {
+const mosched_step *ms_fixed_seed(ms_listing *listing, size_t index) {
     const mosched_problem *problem = listing->problem;
     if (index-- == 0) {
         return ms_list_earliest_finish(listing);
@@ -69,9 +68,17 @@ const mosched_step *ms_seed_plan(ms_listing *listing, const mosched_metrics *hef
             return ms_list_sparing(listing, (mosched_metric)metric);
         }
     }
-    if (index < mosched_problem_objective_count(problem)) {
-        return ms_list_sparing(listing, mosched_problem_objective(problem, index));
+    return index < mosched_problem_objective_count(problem)
+               ? ms_list_sparing(listing, mosched_problem_objective(problem, index))
+               : NULL;
+}
+
+const mosched_step *ms_seed_plan(ms_listing *listing, const mosched_metrics *heft, size_t index,
+                                 mosched_random *random) {
+    const mosched_step *fixed = ms_fixed_seed(listing, index);
+    if (fixed) {
+        return fixed;
     }
-    const ms_weights weights = random_weights(problem, heft, random);
+    const ms_weights weights = random_weights(listing->problem, heft, random);
     return ms_list_greedy(listing, &weights);
 }

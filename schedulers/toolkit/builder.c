@@ -5,18 +5,17 @@ mosched_status mosched_builder_create(const mosched_problem *problem, mosched_bu
                                       mosched_error *error) {
     const size_t tasks = problem->graph->tasks.count;
     ms_arena arena = {0};
-    mosched_builder made = {
-        .problem = problem,
-        .timelines = MS_NEW(&arena, ms_timeline, problem->platform->node_count),
-        .gaps = {MS_NEW(&arena, ms_gap, tasks + 1), 0, problem->tables.shortest_time},
-        .placed = MS_NEW(&arena, mosched_placement, tasks),
-        .is_placed = MS_NEW(&arena, bool, tasks),
-        .sequence = MS_NEW(&arena, uint32_t, tasks),
-        .ready = {.tasks = MS_NEW(&arena, size_t, tasks),
-                  .position = MS_NEW(&arena, uint32_t, tasks),
-                  .waiting = MS_NEW(&arena, uint32_t, tasks)},
-        .plan = MS_NEW(&arena, mosched_step, tasks),
-        .keys = MS_NEW(&arena, ms_keyed, 2 * tasks)};
+    mosched_builder made = {.problem = problem,
+                            .timelines = MS_NEW(&arena, ms_timeline, problem->platform->node_count),
+                            .gaps = {.items = MS_NEW(&arena, ms_gap, tasks + 1)},
+                            .placed = MS_NEW(&arena, mosched_placement, tasks),
+                            .is_placed = MS_NEW(&arena, bool, tasks),
+                            .sequence = MS_NEW(&arena, uint32_t, tasks),
+                            .ready = {.tasks = MS_NEW(&arena, size_t, tasks),
+                                      .position = MS_NEW(&arena, uint32_t, tasks),
+                                      .waiting = MS_NEW(&arena, uint32_t, tasks)},
+                            .plan = MS_NEW(&arena, mosched_step, tasks),
+                            .keys = MS_NEW(&arena, ms_keyed, 2 * tasks)};
     mosched_builder *home = MS_NEW(&arena, mosched_builder, 1);
     *builder = NULL;
     if (arena.failed) {
@@ -36,15 +35,20 @@ void mosched_builder_free(mosched_builder *builder) {
     }
 }
 
-void mosched_builder_clear(mosched_builder *builder) {
+void ms_builder_restart(mosched_builder *builder, mosched_fit fit) {
     const mosched_problem *problem = builder->problem;
     memset(builder->timelines, 0, problem->platform->node_count * sizeof *builder->timelines);
     memset(builder->is_placed, 0, problem->graph->tasks.count * sizeof *builder->is_placed);
     ms_gap_pool_clear(&builder->gaps);
+    builder->gaps.shortest_task = fit == MOSCHED_INSERT ? problem->tables.shortest_time : INFINITY;
     builder->count = 0;
     builder->inserted = builder->stuck = false;
     builder->makespan = builder->hottest = 0;
     builder->arrival.task = builder->ready.seen = MS_NONE;
+}
+
+void mosched_builder_clear(mosched_builder *builder) {
+    ms_builder_restart(builder, MOSCHED_INSERT);
 }
 
 void mosched_builder_copy(mosched_builder *builder, const mosched_builder *source) {

@@ -45,6 +45,8 @@ struct mosched_builder {
     ms_keyed *keys; /* two for each task, for sorting */
 };
 
+/* Clears the builder. With MOSCHED_APPEND it keeps no gaps, which is quicker. */
+void ms_builder_restart(mosched_builder *builder, mosched_fit fit);
 /* Makes the builder's `arrival` that of this task. */
 void ms_builder_find_arrival(mosched_builder *builder, size_t task);
 

@@ -4,6 +4,7 @@
 #include "core/base/math.h"
 #include "core/base/quantity.h"
 #include "mosched/ranks.h"
+#include "schedulers/toolkit/builder.h"
 
 mosched_status ms_listing_init(ms_listing *listing, const mosched_problem *problem,
                                mosched_error *error) {
@@ -110,7 +111,7 @@ static mosched_placement cheapest(const ms_listing *listing, size_t task,
 }
 
 const mosched_step *ms_list_greedy(ms_listing *listing, const ms_weights *weights) {
-    mosched_builder_clear(listing->builder);
+    ms_builder_restart(listing->builder, MOSCHED_APPEND);
     for (size_t i = 0; i < mosched_graph_task_count(mosched_problem_graph(listing->problem)); i++) {
         mosched_builder_place(listing->builder, cheapest(listing, listing->order[i], weights));
     }

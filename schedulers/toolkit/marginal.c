@@ -1,4 +1,6 @@
 /* What a step costs by itself, and what a placement adds to a schedule under construction. */
+#include "schedulers/toolkit/marginal.h"
+
 #include "schedulers/toolkit/builder.h"
 
 static double fault_rate(const ms_state *state) {
@@ -6,8 +8,7 @@ static double fault_rate(const ms_state *state) {
     return state->per_second[MS_FAULTS] + (law ? law->rate(law, state->center + state->steady) : 0);
 }
 
-/* A metric that follows from a task's run and from the joules that are charged to it. */
-static double metric_of(const mosched_platform *platform, const ms_state *state, double seconds,
+double ms_metric_of_run(const mosched_platform *platform, const ms_state *state, double seconds,
                         double joules, mosched_metric metric) {
     const double energy = joules * platform->cooling_factor;
     const double rent = state->per_second[MS_RENT_DUE] * seconds;
@@ -46,19 +47,17 @@ double mosched_problem_estimate(const mosched_problem *problem, mosched_step ste
     const double seconds = ms_duration(&problem->tables, step);
     const double watts = watts_above_rest(platform, step.node, state) +
                          problem->tables.resting_watts / (double)platform->node_count;
-    return isinf(seconds) ? INFINITY : metric_of(platform, state, seconds, watts * seconds, metric);
+    return isinf(seconds) ? INFINITY
+                          : ms_metric_of_run(platform, state, seconds, watts * seconds, metric);
 }
 
-/* What a gap between two tasks takes, above resting throughout. */
-static double gap_joules(const mosched_problem *problem, size_t node, double seconds) {
+ms_gap_law ms_gap_law_of(const mosched_problem *problem, size_t node) {
     const mosched_platform *platform = problem->platform;
     const ms_node_type *type = ms_type_of(platform, node);
     const ms_state *states = problem->tables.nodes[node].states;
-    if (seconds <= type->longest_idle) {
-        return watts_above_rest(platform, node, &states[MS_IDLE]) * seconds;
-    }
-    return watts_above_rest(platform, node, &states[MS_ENTERING]) * type->enter_time +
-           watts_above_rest(platform, node, &states[MS_WAKING]) * type->wake_time;
+    return (ms_gap_law){watts_above_rest(platform, node, &states[MS_IDLE]), type->longest_idle,
+                        watts_above_rest(platform, node, &states[MS_ENTERING]) * type->enter_time +
+                            watts_above_rest(platform, node, &states[MS_WAKING]) * type->wake_time};
 }
 
 static double added_joules(const mosched_builder *builder, mosched_placement placement,
@@ -67,10 +66,11 @@ static double added_joules(const mosched_builder *builder, mosched_placement pla
     const size_t node = placement.step.node;
     const ms_timeline *timeline = &builder->timelines[node];
     const ms_gap *gap = ms_timeline_gap(timeline, &builder->gaps, placement.start, seconds);
-    const double gaps = gap ? gap_joules(problem, node, placement.start - gap->from) +
-                                  gap_joules(problem, node, gap->to - placement.finish) -
-                                  gap_joules(problem, node, gap->to - gap->from)
-                            : gap_joules(problem, node, placement.start - timeline->free_at);
+    const ms_gap_law law = ms_gap_law_of(problem, node);
+    const double gaps = gap ? ms_gap_joules(&law, placement.start - gap->from) +
+                                  ms_gap_joules(&law, gap->to - placement.finish) -
+                                  ms_gap_joules(&law, gap->to - gap->from)
+                            : ms_gap_joules(&law, placement.start - timeline->free_at);
     return watts_above_rest(problem->platform, node, state) * seconds + gaps +
            problem->tables.resting_watts * ms_max(0, placement.finish - builder->makespan);
 }
@@ -114,7 +114,7 @@ double mosched_builder_marginal(const mosched_builder *builder, mosched_placemen
     case MOSCHED_TRANSFERRED_BYTES:
         return inputs_from_elsewhere(builder, placement.step).bytes;
     default:
-        return metric_of(platform, state, seconds, added_joules(builder, placement, state, seconds),
-                         metric);
+        return ms_metric_of_run(platform, state, seconds,
+                                added_joules(builder, placement, state, seconds), metric);
     }
 }

@@ -24,7 +24,7 @@ static double scaled_time(const mosched_problem *problem, size_t task) {
             able += platform->types[type].count;
         }
     }
-    return able == platform->node_count ? sum : sum * (node_count(problem) / (double)able);
+    return able == platform->node_count ? sum : sum * node_count(problem) / (double)able;
 }
 
 /* What an edge's delay is multiplied by. */

@@ -16,7 +16,8 @@ enum { MOST_WARNINGS = 20 };
 struct mosched_run {
     ms_arena arena;
     const mosched_problem *problem;
-    const mosched_options *options;
+    mosched_options *options; /* a copy, which notes a stray name */
+    ms_stray_name stray;
     mosched_settings settings;
     mosched_effort effort;
     mosched_evaluator *evaluator;
@@ -186,6 +187,11 @@ static mosched_status call_scheduler(mosched_run *run, mosched_error *error) {
     if (run->arena.failed) {
         return MS_NO_MEMORY(error);
     }
+    if (run->stray.found) {
+        return MS_FAIL(error, MOSCHED_FAILED, MS_NOWHERE,
+                       "it asked for the option '%s', which its descriptor does not have",
+                       run->stray.text);
+    }
     if (run->refusal.status != MOSCHED_OK) {
         return MS_FAIL(error, run->refusal.status, MS_NOWHERE, "%s", run->refusal.message);
     }
@@ -199,6 +205,8 @@ static mosched_status call_scheduler(mosched_run *run, mosched_error *error) {
 }
 
 static mosched_status execute(mosched_run *run, mosched_error *error) {
+    MS_TRY(check_request(run, error));
+    run->options->stray = &run->stray;
     run->effort = ms_effort_start(ms_options_evaluations(run->options),
                                   mosched_options_number(run->options, "seconds", INFINITY),
                                   run->settings.progress);
@@ -215,15 +223,17 @@ static mosched_status execute(mosched_run *run, mosched_error *error) {
 mosched_status mosched_solve(const mosched_problem *problem, const mosched_options *options,
                              const mosched_settings *settings, mosched_front **front,
                              mosched_error *error) {
-    mosched_run run = {
-        .problem = problem, .options = options, .settings = MOSCHED_DEFAULT_SETTINGS};
+    mosched_run run = {.problem = problem, .settings = MOSCHED_DEFAULT_SETTINGS};
     *front = NULL;
     if (settings && settings->size < sizeof *settings) {
         return MS_BAD(error, MS_NOWHERE, "settings must start from MOSCHED_DEFAULT_SETTINGS");
     }
     run.settings = settings ? *settings : run.settings;
-    MS_TRY(check_request(&run, error));
-    const mosched_status status = execute(&run, error);
+    mosched_status status = ms_options_copy(options, &run.options, error);
+    if (status == MOSCHED_OK) {
+        status = execute(&run, error);
+    }
+    mosched_options_free(run.options);
     mosched_builder_free(run.builder);
     mosched_evaluator_free(run.evaluator);
     ms_arena_free(&run.arena);

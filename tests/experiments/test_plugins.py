@@ -69,7 +69,6 @@ class Plugins(Case):
             changed("abi.so", "static const mosched_option OPTIONS", newer): "ABI version 7",
             changed("new.so", "mosched_upward_ranks(", unknown): "built for another version",
             changed("none.so", "MOSCHED_PLUGIN(&example.descriptor);", ""): "no MOSCHED_PLUGIN",
-            changed("taken.so", '"example"', '"heft"'): "already a scheduler named 'heft'",
             changed("preset.so", '"2"', '"-2"'): "patience",
         }
         for plugin, cause in faults.items():
@@ -86,6 +85,20 @@ class Plugins(Case):
             self.refused("run", "e.yaml", "--scheduler", "example", saying=cause)
         done = self.call("run", "e.yaml", "--scheduler", "heft", "--out", "out", status=1)
         self.assertIn("every run finished, but 1 plugin could not be loaded", done.stderr)
+
+    def test_a_plugin_replaces_a_built_in_but_not_another_plugin(self):
+        self.compile("mine.so", EXAMPLE.replace('"example"', '"peft"'))
+        done = self.call("list", "--plugin", "mine.so")
+        self.assertIn("its 'peft' takes the place of the built-in one", done.stderr)
+        self.assertRegex(done.stdout, r"\n  peft +like HEFT")
+        self.assertEqual(done.stdout.count("  peft "), 1)
+        self.compile("copy.so", EXAMPLE)
+        self.refused("list", "--plugin", "example.so", "--plugin", "copy.so", saying="already has")
+
+    def test_a_misspelt_option_fails_the_run(self):
+        self.compile("mine.so", EXAMPLE.replace('(run), "patience"', '(run), "patiense"'))
+        done = self.call("run", "g.yaml", "--plugin", "mine.so", "--scheduler", "example", status=1)
+        self.assertIn("asked for the option 'patiense'", done.stderr)
 
     def test_options_are_typed_and_a_changed_input_runs_again(self):
         def experiment(options):

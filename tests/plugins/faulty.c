@@ -31,7 +31,7 @@ static const char *const COLOURS[] = {"red", "green", "blue", NULL};
 
 static const mosched_option OPTIONS[] = {
     {"colours", "some colours", MOSCHED_OPTION_CHOICES, "red", .choices = COLOURS},
-    {"offset", "any number", .type = MOSCHED_OPTION_REAL},
+    {"offset", "any number", MOSCHED_OPTION_REAL, .low = -10},
     {"table", "a file", MOSCHED_OPTION_PATH, .required = true},
 };
 
@@ -41,7 +41,7 @@ static const mosched_scheduler overlapper = {
 
 static const mosched_scheduler echoer = {
     .descriptor = {MOSCHED_SCHEDULER("echo", MOSCHED_FEATURE_GRAPHS), .summary = "",
-                   .options = OPTIONS, .option_count = sizeof OPTIONS / sizeof OPTIONS[0]},
+                   MOSCHED_OPTIONS(OPTIONS)},
     .schedule = echo};
 
 MOSCHED_PLUGIN(&overlapper.descriptor, &echoer.descriptor);

@@ -96,16 +96,15 @@ TEST(moheft_finds_a_whole_small_front_and_heeds_a_limit) {
     fixture_free(&f);
 }
 
-TEST(with_makespan_alone_one_partial_schedule_is_hefts) {
+TEST(moheft_meets_a_deadline_that_heft_meets) {
     for (uint64_t seed = 0; seed < 40; seed++) {
         mosched_random random = mosched_random_derived(seed, 0, 0);
         world *w = world_random(&random, 60);
         fixture f = world_fixture(w);
-        OK(mosched_problem_set_objectives(f.problem, &(mosched_metric){MOSCHED_MAKESPAN}, 1,
-                                          &error));
-        const mosched_metrics heft = result_of(&f, "heft", NULL);
-        SAME(result_of(&f, "moheft", MS_KEYS("points", "1")).value[MOSCHED_ENERGY],
-             heft.value[MOSCHED_ENERGY]);
+        const double heft = result_of(&f, "heft", NULL).value[MOSCHED_MAKESPAN];
+        OK(mosched_problem_set_limit(f.problem, MOSCHED_MAKESPAN, heft, &error));
+        assert_true(result_of(&f, "moheft", MS_KEYS("points", "3")).value[MOSCHED_MAKESPAN] <=
+                    heft);
         fixture_free(&f);
         free(w);
     }
@@ -127,7 +126,7 @@ int main(void) {
         cmocka_unit_test(calibrating_keeps_a_limit_that_the_estimates_would_miss),
         cmocka_unit_test(reas_follows_its_weights),
         cmocka_unit_test(moheft_finds_a_whole_small_front_and_heeds_a_limit),
-        cmocka_unit_test(with_makespan_alone_one_partial_schedule_is_hefts),
+        cmocka_unit_test(moheft_meets_a_deadline_that_heft_meets),
         cmocka_unit_test(weighted_reaches_each_objectives_own_best),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

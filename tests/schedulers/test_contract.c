@@ -12,8 +12,8 @@ static int load_schedulers(void **state) {
     mosched_registry *registry = NULL;
     OK(mosched_registry_create(&registry, &error));
     OK(mosched_register_builtins(registry, &error));
-    OK(mosched_registry_load(registry, PLUGINS "/example.so", &error));
-    OK(mosched_registry_load(registry, PLUGINS "/local_search.so", &error));
+    OK(mosched_registry_load(registry, PLUGINS "/example.so", NULL, &error));
+    OK(mosched_registry_load(registry, PLUGINS "/local_search.so", NULL, &error));
     *state = registry;
     return 0;
 }

@@ -144,7 +144,7 @@ TEST(a_descriptors_slips_are_named) {
         {{.name = "x"}, "has no summary"},
         {{"x", "", .type = MOSCHED_OPTION_CHOICES}, "has no choices"},
         {{"x", "", .type = (mosched_option_type)99}, "a type that this version does not know"},
-        {{"x", "", MOSCHED_OPTION_REAL, .low = 1}, "`high` below its `low`"},
+        {{"x", "", MOSCHED_OPTION_REAL, .low = 2, .high = 1}, "`high` below its `low`"},
         {{"x", "", MOSCHED_OPTION_INTEGER, .preset = "1.5"}, "mine: x"},
     };
     for (size_t i = 0; i < MS_COUNT(slips); i++) {

@@ -156,6 +156,13 @@ TEST(an_archive_keeps_the_undominated_and_thins_to_its_ends) {
     assert_int_equal(mosched_archive_plan(archive, 0)->level, 8);
     SAME(mosched_metrics_get(mosched_archive_metrics(archive, 3), MOSCHED_MAKESPAN), 9);
     assert_null(mosched_archive_plan(archive, 4));
+    mosched_metrics *kept = malloc(mosched_metrics_size());
+    mosched_metrics_copy(kept, mosched_archive_metrics(archive, 0));
+    assert_false(mosched_problem_dominates(f.problem, kept, mosched_archive_metrics(archive, 0)));
+    assert_false(mosched_problem_dominates(f.problem, kept, mosched_archive_metrics(archive, 3)));
+    OK(mosched_problem_set_limit(f.problem, MOSCHED_MAKESPAN, 2, &error));
+    assert_true(mosched_problem_dominates(f.problem, kept, mosched_archive_metrics(archive, 3)));
+    free(kept);
     mosched_archive_free(archive);
     fixture_free(&f);
 }

@@ -37,8 +37,8 @@ static mosched_status schedule(mosched_run *run, mosched_error *error) {
 
 static const mosched_scheduler example = {
     .descriptor = {MOSCHED_SCHEDULER("example", MOSCHED_FEATURE_GRAPHS),
-                   .summary = "like HEFT, but waits a little to save energy", .options = OPTIONS,
-                   .option_count = sizeof OPTIONS / sizeof OPTIONS[0]},
+                   .summary = "like HEFT, but waits a little to save energy",
+                   MOSCHED_OPTIONS(OPTIONS)},
     .schedule = schedule,
 };
 
