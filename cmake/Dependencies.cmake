@@ -29,6 +29,7 @@ mosched_require(expat.h expat libexpat1-dev)
 mosched_require(csv.h csv libcsv-dev)
 mosched_require(zlib.h z zlib1g-dev)
 mosched_require(nettle/sha2.h nettle nettle-dev)
+mosched_require(glpk.h glpk libglpk-dev)
 
 find_package(OpenMP REQUIRED COMPONENTS C)
 target_link_libraries(mosched_dependencies INTERFACE OpenMP::OpenMP_C m ${CMAKE_DL_LIBS})

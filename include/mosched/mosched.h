@@ -3,6 +3,7 @@
 #define MOSCHED_MOSCHED_H
 
 #include "mosched/archive.h"
+#include "mosched/bound.h"
 #include "mosched/builder.h"
 #include "mosched/descriptor.h"
 #include "mosched/effort.h"

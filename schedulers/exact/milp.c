@@ -1,0 +1,488 @@
+/* A binary for each task, node and level, and one for each ordered pair of tasks that the graph
+ * leaves unordered. Two tasks on one node must be ordered one way or the other.
+ *
+ * GLPK's tolerances are absolute, so the program is written for its caps: times are in shares of
+ * the longest makespan that they allow, and each metric in shares of the room under its cap. A
+ * hazard of 1e-9 is then as sharp as an energy of 1e9. */
+#include "schedulers/exact/milp.h"
+
+#include "core/base/math.h"
+
+#define FULL 100.0      /* the horizon and each room, in the program's units */
+#define NEGLIGIBLE 1e-8 /* in those units; so small a factor would only upset the solver */
+#define ROUNDING 1e-12
+/* GLPK may miss a solution that fits by no more than its tolerance, so every cap gives way by this
+ * share. That is a fifth of the zones' resolution. */
+#define LEEWAY 2e-7
+
+static bool is_sum(mosched_metric metric) {
+    return metric != MOSCHED_PEAK_TEMPERATURE && metric != MOSCHED_RELIABILITY;
+}
+
+static double standing_rate(const ms_milp *milp, mosched_metric metric) {
+    return ms_max(milp->survey->linear.standing.value[metric], 0);
+}
+
+/* Among the nodes of its type. */
+static size_t node_rank(const mosched_platform *platform, size_t node) {
+    size_t rank = 0;
+    while (rank < node && platform->type_of[node - rank - 1] == platform->type_of[node]) {
+        rank++;
+    }
+    return rank;
+}
+
+/* Nodes of one type are alike, so task i need not look past the first i + 1 of them. */
+static size_t list_options(const mosched_problem *problem, size_t task, ms_option *options,
+                           const ms_mode *modes) {
+    const mosched_platform *platform = problem->platform;
+    size_t count = 0;
+    size_t first_mode = 0;
+    for (size_t first = 0; first < platform->node_count;) {
+        const ms_node_type *type = ms_type_of(platform, first);
+        const size_t usable = type->count < task + 1 ? type->count : task + 1;
+        const size_t steps =
+            mosched_problem_can_run(problem, task, first) ? usable * type->level_count : 0;
+        for (size_t i = 0; options && i < steps; i++) {
+            const size_t level = i % type->level_count;
+            options[count + i] =
+                (ms_option){.step = {(uint32_t)task, (uint16_t)(first + i / type->level_count),
+                                     (uint16_t)level},
+                            .mode = &modes[first_mode + level]};
+        }
+        count += steps;
+        first += type->count;
+        first_mode += type->level_count;
+    }
+    return count;
+}
+
+size_t ms_milp_step_count(const mosched_problem *problem) {
+    size_t count = 0;
+    for (size_t task = 0; task < problem->graph->tasks.count; task++) {
+        count += list_options(problem, task, NULL, NULL);
+    }
+    return count;
+}
+
+mosched_status ms_milp_init(ms_milp *milp, const ms_survey *survey, ms_arena *arena,
+                            mosched_error *error) {
+    const mosched_problem *problem = survey->linear.problem;
+    const mosched_graph *graph = problem->graph;
+    ms_option *options = MS_NEW(arena, ms_option, ms_milp_step_count(problem));
+    *milp = (ms_milp){.survey = survey,
+                      .task_count = graph->tasks.count,
+                      .crossings = MS_NEW(arena, size_t, graph->edges.count)};
+    if (arena->failed) {
+        return MS_NO_MEMORY(error);
+    }
+    for (size_t i = 0; i < milp->task_count; i++) {
+        const size_t index = graph->sorted[i];
+        ms_milp_task *task = &milp->tasks[index];
+        task->options = options;
+        task->end = options += list_options(problem, index, options, survey->linear.modes);
+        for (size_t e = graph->first_parent[index]; e < graph->first_parent[index + 1]; e++) {
+            const uint32_t parent = graph->edges.items[e].from;
+            task->ancestors |= milp->tasks[parent].ancestors | 1U << parent;
+        }
+    }
+    return MOSCHED_OK;
+}
+
+static double excess_of(const ms_milp_task *task, const ms_option *option, mosched_metric metric) {
+    return option->seconds * option->mode->rate.value[metric] - task->least.value[metric];
+}
+
+static double path_of(const ms_milp *milp, const ms_option *option) {
+    return ms_path_through(&milp->survey->paths, option->step.task, option->mode->type,
+                           option->seconds);
+}
+
+/* False if the task has no option left. */
+static bool find_least(ms_milp_task *task) {
+    for (size_t metric = 0; metric < MS_METRIC_COUNT; metric++) {
+        double least = INFINITY;
+        for (const ms_option *option = task->options; option < task->end; option++) {
+            if (isfinite(option->seconds)) {
+                least = ms_min(least, option->seconds * option->mode->rate.value[metric]);
+            }
+        }
+        task->least.value[metric] = least;
+    }
+    return isfinite(task->least.value[MOSCHED_MAKESPAN]);
+}
+
+/* False if there is none. */
+static bool find_room(ms_milp *milp) {
+    bool fits = true;
+    milp->room = milp->caps;
+    for (ms_milp_task *task = milp->tasks; fits && task < milp->tasks + milp->task_count; task++) {
+        fits = find_least(task);
+        for (size_t metric = 0; fits && metric < MS_METRIC_COUNT; metric++) {
+            milp->room.value[metric] -= task->least.value[metric];
+        }
+    }
+    for (mosched_metric metric = 0; fits && mosched_metric_name(metric); metric++) {
+        const double rate = standing_rate(milp, metric);
+        fits = !is_sum(metric) || milp->room.value[metric] >= 0;
+        if (rate > 0) {
+            milp->horizon = ms_min(milp->horizon, milp->room.value[metric] / rate);
+        }
+    }
+    return fits && milp->horizon >= milp->survey->load.makespan * (1 - ROUNDING);
+}
+
+static bool option_fits(const ms_milp *milp, const ms_milp_task *task, const ms_option *option) {
+    const double makespan = path_of(milp, option) * (1 - ROUNDING);
+    bool fits = makespan <= milp->horizon;
+    for (mosched_metric metric = 0; fits && mosched_metric_name(metric); metric++) {
+        fits = !is_sum(metric) ||
+               excess_of(task, option, metric) + standing_rate(milp, metric) * makespan <=
+                   milp->room.value[metric];
+    }
+    return fits;
+}
+
+/* Drops the options that break a cap whatever the other tasks do. False if that leaves none. */
+static bool narrow(ms_milp *milp) {
+    const ms_survey *survey = milp->survey;
+    for (size_t i = 0; i < milp->task_count; i++) {
+        for (ms_option *option = milp->tasks[i].options; option < milp->tasks[i].end; option++) {
+            option->seconds =
+                ms_allowed_time(&survey->linear, &survey->paths, &milp->caps, i, option->mode);
+        }
+    }
+    milp->horizon = ms_longest_plan(&survey->linear) * (1 + ROUNDING);
+    for (bool dropped = true; dropped;) {
+        if (!find_room(milp)) {
+            return false;
+        }
+        dropped = false;
+        for (const ms_milp_task *task = milp->tasks; task < milp->tasks + milp->task_count;
+             task++) {
+            for (ms_option *option = task->options; option < task->end; option++) {
+                if (isfinite(option->seconds) && !option_fits(milp, task, option)) {
+                    option->seconds = INFINITY;
+                    dropped = true;
+                }
+            }
+        }
+    }
+    return true;
+}
+
+static double unless_negligible(double factor) {
+    return fabs(factor) < NEGLIGIBLE ? 0 : factor;
+}
+
+static double in_units(const ms_milp *milp, double seconds) {
+    return unless_negligible(seconds * milp->per_second);
+}
+
+static bool may_cross(const ms_milp *milp, size_t edge) {
+    const ms_linear *linear = &milp->survey->linear;
+    bool may = linear->problem->tables.delays[edge] <= milp->horizon;
+    for (mosched_metric metric = 0; may && mosched_metric_name(metric); metric++) {
+        may =
+            !is_sum(metric) || ms_crossing_amount(linear, edge, metric) <= milp->room.value[metric];
+    }
+    return may;
+}
+
+static bool are_ordered(const ms_milp *milp, size_t a, size_t b) {
+    return a == b || (milp->tasks[a].ancestors >> b & 1U) || (milp->tasks[b].ancestors >> a & 1U);
+}
+
+/* The solver branches in this order: where the tasks run, parents first, and then in what order. */
+static void add_columns(ms_milp *milp) {
+    const mosched_graph *graph = milp->survey->linear.problem->graph;
+    ms_lp *lp = &milp->lp;
+    for (size_t i = 0; i < milp->task_count; i++) {
+        ms_milp_task *task = &milp->tasks[graph->sorted[i]];
+        for (ms_option *option = task->options; option < task->end; option++) {
+            option->column = isfinite(option->seconds) ? ms_lp_add_binary(lp) : MS_NONE;
+        }
+        task->start = ms_lp_add_column(lp, 0, FULL);
+        task->finish = ms_lp_add_column(lp, 0, FULL);
+    }
+    for (size_t a = 0; a < milp->task_count; a++) {
+        for (size_t b = 0; b < milp->task_count; b++) {
+            milp->tasks[a].before[b] = are_ordered(milp, a, b) ? MS_NONE : ms_lp_add_binary(lp);
+        }
+    }
+    for (size_t edge = 0; edge < graph->edges.count; edge++) {
+        milp->crossings[edge] = may_cross(milp, edge) ? ms_lp_add_column(lp, 0, 1) : MS_NONE;
+    }
+    milp->makespan = ms_lp_add_column(lp, 0, FULL);
+}
+
+/* Adds `factor` if the task is on the node. */
+static void add_presence(ms_milp *milp, size_t row, size_t task, size_t node, double factor) {
+    for (const ms_option *option = milp->tasks[task].options; option < milp->tasks[task].end;
+         option++) {
+        ms_lp_add_term(&milp->lp, row, option->column, option->step.node == node ? factor : 0);
+    }
+}
+
+/* The task's next option that is left and is on a later node than `after`, or NULL. */
+static const ms_option *next_node(const ms_milp_task *task, const ms_option *after) {
+    for (const ms_option *option = after ? after : task->options; option < task->end; option++) {
+        if (option->column != MS_NONE && (!after || option->step.node != after->step.node)) {
+            return option;
+        }
+    }
+    return NULL;
+}
+
+static bool may_run_on(const ms_milp_task *task, size_t node) {
+    const ms_option *option = next_node(task, NULL);
+    while (option && option->step.node != node) {
+        option = next_node(task, option);
+    }
+    return option != NULL;
+}
+
+static void add_task(ms_milp *milp, size_t index) {
+    const ms_milp_task *task = &milp->tasks[index];
+    const ms_paths *paths = &milp->survey->paths;
+    ms_lp *lp = &milp->lp;
+    const size_t once = ms_lp_add_row(lp, 1, 1);
+    const size_t length = ms_lp_add_row(lp, 0, 0);
+    const size_t head = ms_lp_add_row(lp, 0, INFINITY);
+    const size_t tail = ms_lp_add_row(lp, 0, INFINITY);
+    ms_lp_add_term(lp, length, task->finish, 1);
+    ms_lp_add_term(lp, length, task->start, -1);
+    ms_lp_add_term(lp, head, task->start, 1);
+    ms_lp_add_term(lp, tail, milp->makespan, 1);
+    ms_lp_add_term(lp, tail, task->finish, -1);
+    for (const ms_option *option = task->options; option < task->end; option++) {
+        const size_t at = index * paths->type_count + option->mode->type;
+        ms_lp_add_term(lp, once, option->column, 1);
+        ms_lp_add_term(lp, length, option->column, -in_units(milp, option->seconds));
+        ms_lp_add_term(lp, head, option->column, -in_units(milp, paths->heads.on_type[at]));
+        ms_lp_add_term(lp, tail, option->column, -in_units(milp, paths->tails.on_type[at]));
+    }
+}
+
+static void add_edge(ms_milp *milp, size_t index) {
+    const mosched_problem *problem = milp->survey->linear.problem;
+    const ms_edge *edge = &problem->graph->edges.items[index];
+    const ms_milp_task *parent = &milp->tasks[edge->from];
+    ms_lp *lp = &milp->lp;
+    const size_t wait = ms_lp_add_row(lp, 0, INFINITY);
+    ms_lp_add_term(lp, wait, milp->tasks[edge->to].start, 1);
+    ms_lp_add_term(lp, wait, parent->finish, -1);
+    ms_lp_add_term(lp, wait, milp->crossings[index],
+                   -in_units(milp, problem->tables.delays[index]));
+    if (problem->tables.delays[index] == 0 && edge->bytes == 0) {
+        return;
+    }
+    for (const ms_option *at = next_node(parent, NULL); at; at = next_node(parent, at)) {
+        const size_t crosses = ms_lp_add_row(lp, 0, INFINITY);
+        ms_lp_add_term(lp, crosses, milp->crossings[index], 1);
+        add_presence(milp, crosses, edge->from, at->step.node, -1);
+        add_presence(milp, crosses, edge->to, at->step.node, 1);
+    }
+}
+
+/* If `a` is before `b`, it ends before that starts. Otherwise the row must be slack, and it is so
+ * by no more than the paths allow. */
+static void add_sequence(ms_milp *milp, size_t a, size_t b) {
+    const ms_paths *paths = &milp->survey->paths;
+    const double overlap = milp->horizon - paths->tails.least[a] - paths->heads.least[b];
+    const double slack = ms_max(overlap * milp->per_second, 0) + FULL / 1000;
+    const size_t row = ms_lp_add_row(&milp->lp, -slack, INFINITY);
+    ms_lp_add_term(&milp->lp, row, milp->tasks[b].start, 1);
+    ms_lp_add_term(&milp->lp, row, milp->tasks[a].finish, -1);
+    ms_lp_add_term(&milp->lp, row, milp->tasks[a].before[b], -slack);
+}
+
+static void add_pair(ms_milp *milp, size_t a, size_t b) {
+    const ms_milp_task *task = &milp->tasks[a];
+    add_sequence(milp, a, b);
+    add_sequence(milp, b, a);
+    for (const ms_option *at = next_node(task, NULL); at; at = next_node(task, at)) {
+        if (may_run_on(&milp->tasks[b], at->step.node)) {
+            const size_t row = ms_lp_add_row(&milp->lp, -1, INFINITY);
+            ms_lp_add_term(&milp->lp, row, task->before[b], 1);
+            ms_lp_add_term(&milp->lp, row, milp->tasks[b].before[a], 1);
+            add_presence(milp, row, a, at->step.node, -1);
+            add_presence(milp, row, b, at->step.node, -1);
+        }
+    }
+}
+
+/* The node's tasks from a window fit into it. That follows from the rest, but not in fractions. */
+static void add_load(ms_milp *milp, size_t node, ms_window window) {
+    const size_t row =
+        ms_lp_add_row(&milp->lp, in_units(milp, window.head + window.tail), INFINITY);
+    ms_lp_add_term(&milp->lp, row, milp->makespan, 1);
+    for (size_t i = 0; i < milp->task_count; i++) {
+        for (const ms_option *option = milp->tasks[i].options; option < milp->tasks[i].end;
+             option++) {
+            if (option->step.node == node && ms_window_holds(window, &milp->survey->paths, i)) {
+                ms_lp_add_term(&milp->lp, row, option->column, -in_units(milp, option->seconds));
+            }
+        }
+    }
+}
+
+/* Of nodes that are alike, a task takes one only if an earlier task has the one before it. */
+static void add_node(ms_milp *milp, size_t node) {
+    const bool has_twin = node_rank(milp->survey->linear.problem->platform, node) > 0;
+    add_load(milp, node, (ms_window){0, 0});
+    add_load(milp, node, milp->survey->load.crowded);
+    for (size_t task = 0; has_twin && task < milp->task_count; task++) {
+        const size_t row = ms_lp_add_row(&milp->lp, 0, INFINITY);
+        add_presence(milp, row, task, node, -1);
+        for (size_t earlier = 0; earlier < task; earlier++) {
+            add_presence(milp, row, earlier, node - 1, 1);
+        }
+    }
+}
+
+static void add_nodes(ms_milp *milp) {
+    const mosched_platform *platform = milp->survey->linear.problem->platform;
+    for (size_t first = 0; first < platform->node_count;) {
+        const size_t count = ms_type_of(platform, first)->count;
+        for (size_t i = 0; i < count && i < milp->task_count; i++) {
+            add_node(milp, first + i);
+        }
+        first += count;
+    }
+}
+
+typedef struct metric_sum {
+    size_t row;
+    double scale, weight;
+} metric_sum;
+
+static void add_amount(ms_lp *lp, metric_sum sum, size_t column, double amount) {
+    if (column != MS_NONE) {
+        ms_lp_add_term(lp, sum.row, column, unless_negligible(amount * sum.scale));
+        lp->columns.items[column].cost += amount * sum.weight;
+    }
+}
+
+static void add_metric(ms_milp *milp, mosched_metric metric, double weight) {
+    const ms_linear *linear = &milp->survey->linear;
+    const double room = milp->room.value[metric];
+    ms_lp *lp = &milp->lp;
+    const bool capped = room > 0 && isfinite(room) && isfinite(FULL / room);
+    const metric_sum sum = {capped ? ms_lp_add_row(lp, -INFINITY, FULL * (1 + LEEWAY)) : MS_NONE,
+                            capped ? FULL / room : 0, weight * FULL};
+    for (const ms_milp_task *task = milp->tasks; task < milp->tasks + milp->task_count; task++) {
+        for (const ms_option *option = task->options; option < task->end; option++) {
+            add_amount(lp, sum, option->column, excess_of(task, option, metric));
+        }
+    }
+    for (size_t edge = 0; edge < linear->problem->graph->edges.count; edge++) {
+        add_amount(lp, sum, milp->crossings[edge], ms_crossing_amount(linear, edge, metric));
+    }
+    add_amount(lp, sum, milp->makespan, standing_rate(milp, metric) * milp->horizon / FULL);
+}
+
+bool ms_milp_write(ms_milp *milp, const mosched_metrics *caps, const mosched_metrics *weights) {
+    ms_lp_free(&milp->lp);
+    milp->caps = *caps;
+    if (!narrow(milp)) {
+        return false;
+    }
+    milp->horizon *= 1 + LEEWAY;
+    milp->per_second = FULL / ms_max(milp->horizon, 1e-300);
+    add_columns(milp);
+    for (size_t a = 0; a < milp->task_count; a++) {
+        add_task(milp, a);
+        for (size_t b = 0; b < a; b++) {
+            if (!are_ordered(milp, a, b)) {
+                add_pair(milp, a, b);
+            }
+        }
+    }
+    for (size_t edge = 0; edge < milp->survey->linear.problem->graph->edges.count; edge++) {
+        add_edge(milp, edge);
+    }
+    add_nodes(milp);
+    for (mosched_metric metric = 0; mosched_metric_name(metric); metric++) {
+        if (is_sum(metric)) {
+            add_metric(milp, metric, weights->value[metric]);
+        }
+    }
+    return true;
+}
+
+static bool is_set(const ms_milp *milp, size_t column) {
+    return column != MS_NONE && milp->lp.columns.items[column].value > 0.5;
+}
+
+static const ms_option *chosen_option(const ms_milp *milp, size_t task) {
+    const ms_option *option = milp->tasks[task].options;
+    while (option + 1 < milp->tasks[task].end && !is_set(milp, option->column)) {
+        option++;
+    }
+    return option;
+}
+
+/* The middle of a run orders a task of no length correctly against its neighbours too. */
+void ms_milp_read(const ms_milp *milp, mosched_step *steps, double *priorities) {
+    const ms_lp_column *columns = milp->lp.columns.items;
+    for (size_t i = 0; i < milp->task_count; i++) {
+        steps[i] = chosen_option(milp, i)->step;
+        priorities[i] =
+            -(columns[milp->tasks[i].start].value + columns[milp->tasks[i].finish].value);
+    }
+}
+
+void ms_milp_forbid(ms_milp *milp) {
+    ms_lp_reopen(&milp->lp);
+    const size_t row = ms_lp_add_row(&milp->lp, -INFINITY, -1);
+    for (size_t a = 0; a < milp->task_count && row != MS_NONE; a++) {
+        const ms_option *option = chosen_option(milp, a);
+        ms_lp_add_term(&milp->lp, row, option->column, 1);
+        milp->lp.rows.items[row].high++;
+        for (size_t b = 0; b < milp->task_count; b++) {
+            if (is_set(milp, milp->tasks[a].before[b]) &&
+                chosen_option(milp, b)->step.node == option->step.node) {
+                ms_lp_add_term(&milp->lp, row, milp->tasks[a].before[b], 1);
+                milp->lp.rows.items[row].high++;
+            }
+        }
+    }
+}
+
+static const ms_mode *mode_of(const ms_milp *milp, mosched_step step) {
+    const ms_state *state = ms_running_state(&milp->survey->linear.problem->tables, step);
+    const ms_mode *mode = milp->survey->linear.modes;
+    while (mode->state != state) {
+        mode++;
+    }
+    return mode;
+}
+
+mosched_metrics ms_milp_score(const ms_milp *milp, const mosched_step *plan,
+                              const mosched_metrics *metrics) {
+    const ms_linear *linear = &milp->survey->linear;
+    const mosched_graph *graph = linear->problem->graph;
+    mosched_metrics score = {{0}};
+    uint16_t nodes[MS_MILP_MOST_TASKS] = {0};
+    double peak = -INFINITY;
+    for (const mosched_step *step = plan; step < plan + milp->task_count; step++) {
+        const ms_mode *mode = mode_of(milp, *step);
+        const double seconds = ms_mode_time(linear, step->task, mode);
+        for (size_t metric = 0; metric < MS_METRIC_COUNT; metric++) {
+            score.value[metric] += seconds * mode->rate.value[metric];
+        }
+        peak = ms_max(peak, ms_mode_peak(linear, mode, seconds));
+        nodes[step->task] = step->node;
+    }
+    for (mosched_metric metric = 0; mosched_metric_name(metric); metric++) {
+        score.value[metric] += standing_rate(milp, metric) * metrics->value[MOSCHED_MAKESPAN];
+        for (size_t i = 0; i < graph->edges.count; i++) {
+            const ms_edge *edge = &graph->edges.items[i];
+            score.value[metric] +=
+                nodes[edge->from] != nodes[edge->to] ? ms_crossing_amount(linear, i, metric) : 0;
+        }
+    }
+    score.value[MOSCHED_PEAK_TEMPERATURE] = peak;
+    return score;
+}

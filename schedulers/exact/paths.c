@@ -1,0 +1,111 @@
+/* A parent either shares its child's node, where it runs in turn with the others that do, or its
+ * data must travel. With the parents sorted by when their data would arrive, the best case keeps
+ * the first few on the node: the argument of Papadimitriou and Yannakakis 1990, here for each node
+ * type. Children are the mirror image. It takes O(types (v + e) + e log e). */
+#include "schedulers/exact/paths.h"
+
+#include "core/base/math.h"
+#include "core/base/sort.h"
+
+typedef struct sweep {
+    const mosched_problem *problem;
+    bool backward;
+    ms_margins margins;
+    double *passed;       /* by task: its margin plus its own time, at the least */
+    ms_keyed *neighbours; /* of the task at hand, with room to sort them */
+} sweep;
+
+static double top_time(const sweep *s, size_t task, size_t type) {
+    return s->problem->platform->types[type].count ? ms_top_time(&s->problem->tables, task, type)
+                                                   : INFINITY;
+}
+
+/* By the margin that each would need from another node. Returns how many. */
+static size_t sort_neighbours(const sweep *s, size_t task) {
+    const mosched_graph *graph = s->problem->graph;
+    const uint32_t *first = s->backward ? graph->first_child : graph->first_parent;
+    const size_t count = first[task + 1] - first[task];
+    for (size_t i = 0; i < count; i++) {
+        const size_t edge = s->backward ? graph->child_edges[first[task] + i] : first[task] + i;
+        const size_t other =
+            s->backward ? graph->edges.items[edge].to : graph->edges.items[edge].from;
+        s->neighbours[i] = (ms_keyed){s->passed[other] + s->problem->tables.delays[edge], other};
+    }
+    ms_sort_keyed(s->neighbours, s->neighbours + count, count);
+    return count;
+}
+
+static double margin_on(const sweep *s, size_t neighbours, size_t type) {
+    double best = INFINITY;
+    double local = 0; /* what the neighbours that share the node need */
+    double first_start = INFINITY;
+    double busy = 0;
+    for (size_t i = neighbours; i-- > 0 && local < best;) {
+        const size_t other = s->neighbours[i].index;
+        const double start = s->margins.on_type[other * s->problem->tables.type_count + type];
+        const double seconds = top_time(s, other, type);
+        best = ms_min(best, ms_max(local, s->neighbours[i].key));
+        first_start = ms_min(first_start, start);
+        busy += seconds;
+        local = ms_max(local, ms_max(start + seconds, first_start + busy));
+    }
+    return ms_min(best, local);
+}
+
+static void visit(const sweep *s, size_t task) {
+    const size_t types = s->problem->tables.type_count;
+    const size_t neighbours = sort_neighbours(s, task);
+    const double release = s->backward ? 0 : s->problem->tables.tasks[task].release;
+    s->passed[task] = s->margins.least[task] = INFINITY;
+    for (size_t type = 0; type < types; type++) {
+        const double seconds = top_time(s, task, type);
+        const double margin =
+            isinf(seconds) ? INFINITY : ms_max(release, margin_on(s, neighbours, type));
+        s->margins.on_type[task * types + type] = margin;
+        s->margins.least[task] = ms_min(s->margins.least[task], margin);
+        s->passed[task] = ms_min(s->passed[task], margin + seconds);
+    }
+}
+
+static ms_margins margins_of(const mosched_problem *problem, bool backward, ms_arena *arena) {
+    const size_t tasks = problem->graph->tasks.count;
+    const sweep s = {
+        problem,
+        backward,
+        {MS_NEW(arena, double, tasks * problem->tables.type_count), MS_NEW(arena, double, tasks)},
+        MS_NEW(arena, double, tasks),
+        MS_NEW(arena, ms_keyed, 2 * tasks)};
+    for (size_t i = 0; i < tasks && !arena->failed; i++) {
+        visit(&s, problem->graph->sorted[backward ? tasks - 1 - i : i]);
+    }
+    return s.margins;
+}
+
+mosched_status ms_paths_find(ms_paths *paths, const mosched_problem *problem, ms_arena *arena,
+                             mosched_error *error) {
+    *paths = (ms_paths){margins_of(problem, false, arena), margins_of(problem, true, arena),
+                        problem->tables.type_count, 0};
+    if (arena->failed) {
+        return MS_NO_MEMORY(error);
+    }
+    for (size_t task = 0; task < problem->graph->tasks.count; task++) {
+        double least = INFINITY;
+        for (size_t type = 0; type < paths->type_count; type++) {
+            const double seconds = ms_top_time(&problem->tables, task, type);
+            least = ms_min(least, ms_path_through(paths, task, type, seconds));
+        }
+        paths->longest = ms_max(paths->longest, least);
+    }
+    return MOSCHED_OK;
+}
+
+double ms_allowed_time(const ms_linear *linear, const ms_paths *paths, const mosched_metrics *caps,
+                       size_t task, const ms_mode *mode) {
+    const double seconds = ms_mode_time(linear, task, mode);
+    const double hottest = caps->value[MOSCHED_PEAK_TEMPERATURE];
+    const bool allowed =
+        isfinite(seconds) &&
+        ms_path_through(paths, task, mode->type, seconds) <= caps->value[MOSCHED_MAKESPAN] &&
+        (hottest == INFINITY || ms_mode_peak(linear, mode, seconds) <= hottest);
+    return allowed ? seconds : INFINITY;
+}

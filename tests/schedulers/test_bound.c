@@ -1,0 +1,187 @@
+/* No schedule ever beats a bound, under the whole model. */
+#include "core/model/problem.h"
+#include "core/pareto/score.h"
+#include "tests/support/world.h"
+
+enum { RANDOM_SCHEDULES = 12, MOST_SAMPLES = 64 };
+
+typedef struct samples {
+    mosched_metrics items[MOST_SAMPLES];
+    size_t count;
+} samples;
+
+/* Some tasks wait, for anything from a moment to long enough to sleep and cool down. */
+static const mosched_metrics *with_delays(const fixture *f, const mosched_step *plan,
+                                          mosched_random *random) {
+    const mosched_metrics *metrics = NULL;
+    mosched_builder *builder = NULL;
+    const double longest = exp(uniform(random, -3, 12));
+    OK(mosched_builder_create(f->problem, &builder, &error));
+    for (const mosched_step *s = plan; s < plan + mosched_graph_task_count(f->graph); s++) {
+        const double earliest =
+            mosched_builder_try(builder, s->task, s->node, s->level, MOSCHED_APPEND).start;
+        const double wait = fmax(uniform(random, -longest / 2, longest), 0);
+        mosched_builder_place(builder, mosched_builder_try_from(builder, s->task, s->node, s->level,
+                                                                MOSCHED_APPEND, earliest + wait));
+    }
+    OK(mosched_builder_schedule(builder, f->schedule, &error));
+    OK(mosched_evaluate(f->evaluator, f->schedule, &metrics, &error));
+    mosched_builder_free(builder);
+    return metrics;
+}
+
+/* A search's front, its schedules with delays, and random ones. */
+static void take_samples(const fixture *f, mosched_random *random, samples *taken) {
+    static const char *const effort[] = {"evaluations", "600", "points", "20", NULL};
+    mosched_step plan[MOST_TASKS];
+    mosched_front *front = solve(f->problem, "nsga2", effort, 1, 1);
+    taken->count = 0;
+    for (size_t i = 0; i < mosched_front_count(front); i++) {
+        for (size_t at = 0; at < mosched_graph_task_count(f->graph); at++) {
+            plan[at] = mosched_schedule_step(mosched_front_schedule(front, i), at);
+        }
+        taken->items[taken->count++] = *mosched_front_metrics(front, i);
+        taken->items[taken->count++] = *with_delays(f, plan, random);
+    }
+    for (size_t i = 0; i < RANDOM_SCHEDULES; i++) {
+        world_plan(f, random, plan);
+        taken->items[taken->count++] = *with_delays(f, plan, random);
+    }
+    mosched_front_free(front);
+}
+
+static bool is_behind_the_outer_front(const mosched_problem *problem, const mosched_bound *bound,
+                                      const mosched_metrics *metrics) {
+    const ms_score score = ms_score_of(problem, metrics);
+    bool behind = false;
+    for (size_t point = 0; !behind && point < mosched_bound_point_count(bound); point++) {
+        behind = true;
+        for (size_t i = 0; i < mosched_problem_objective_count(problem); i++) {
+            behind = behind && mosched_bound_point(bound, point, i) <= score.objective[i];
+        }
+    }
+    return behind;
+}
+
+static void check_bound(const fixture *f, mosched_bound_depth depth, const samples *taken,
+                        uint64_t seed) {
+    mosched_bound *bound = NULL;
+    OK(mosched_bound_create(f->problem, depth, &bound, &error));
+    for (const mosched_metrics *m = taken->items; m < taken->items + taken->count; m++) {
+        if (mosched_problem_violation(f->problem, m) > 0) {
+            continue;
+        }
+        for (mosched_metric metric = 0; mosched_metric_name(metric); metric++) {
+            const double best = mosched_bound_get(bound, metric);
+            if (metric == MOSCHED_RELIABILITY ? m->value[metric] > best : m->value[metric] < best) {
+                FAIL("seed %d: %s %.17g beats the bound %.17g", (int)seed,
+                     mosched_metric_name(metric), m->value[metric], best);
+            }
+        }
+        if (mosched_bound_is_infeasible(bound) ||
+            !is_behind_the_outer_front(f->problem, bound, m)) {
+            FAIL("seed %d: a schedule is ahead of the outer front", (int)seed);
+        }
+    }
+    mosched_bound_free(bound);
+}
+
+static void choose_objectives(const fixture *f, mosched_random *random) {
+    mosched_metric metrics[] = {
+        MOSCHED_MAKESPAN,    MOSCHED_ENERGY,           MOSCHED_HAZARD,
+        MOSCHED_COST,        MOSCHED_PEAK_TEMPERATURE, MOSCHED_RENT,
+        MOSCHED_BUSY_ENERGY, MOSCHED_ENERGY_COST,      MOSCHED_TRANSFERRED_BYTES};
+    for (size_t i = mosched_random_below(random, 4); i < MS_COUNT(metrics); i++) {
+        const size_t other = i + mosched_random_below(random, (uint32_t)(MS_COUNT(metrics) - i));
+        const mosched_metric swapped = metrics[i];
+        metrics[i] = metrics[other];
+        metrics[other] = swapped;
+    }
+    OK(mosched_problem_set_objectives(f->problem, metrics, 1 + mosched_random_below(random, 5),
+                                      &error));
+}
+
+TEST(no_schedule_beats_a_bound) {
+    static const size_t sizes[] = {2, 6, 25, 150};
+    const char *asked = getenv("MOSCHED_TEST_SEEDS");
+    for (uint64_t seed = 0; seed < (asked ? strtoull(asked, NULL, 10) : 120); seed++) {
+        mosched_random random = mosched_random_derived(seed, 3, 0);
+        world *w = world_random(&random, sizes[seed % MS_COUNT(sizes)]);
+        fixture f = world_fixture(w);
+        samples taken;
+        choose_objectives(&f, &random);
+        take_samples(&f, &random, &taken);
+        check_bound(&f, MOSCHED_BOUND_QUICK, &taken, seed);
+        /* Limits that one of the schedules only just keeps. */
+        const mosched_metrics *kept =
+            &taken.items[mosched_random_below(&random, (uint32_t)(taken.count - RANDOM_SCHEDULES))];
+        for (mosched_metric metric = 0; mosched_metric_name(metric); metric++) {
+            const double limit = mosched_random_below(&random, 3) ? NAN : kept->value[metric];
+            OK(mosched_problem_set_limit(f.problem, metric, limit, &error));
+        }
+        check_bound(&f, seed % 41 == 3 ? MOSCHED_BOUND_THOROUGH : MOSCHED_BOUND_QUICK, &taken,
+                    seed);
+        fixture_free(&f);
+        free(w);
+    }
+}
+
+static double bound_on(const fixture *f, mosched_metric metric, bool *infeasible) {
+    mosched_bound *bound = NULL;
+    OK(mosched_problem_set_objectives(f->problem, &metric, 1, &error));
+    OK(mosched_bound_create(f->problem, MOSCHED_BOUND_QUICK, &bound, &error));
+    const double floor = mosched_bound_get(bound, metric);
+    *infeasible = mosched_bound_is_infeasible(bound);
+    mosched_bound_free(bound);
+    return floor;
+}
+
+#define FOUR_TASKS                                                                                 \
+    "tasks: [{name: a, work: 100}, {name: b, work: 100}, {name: c, work: 100}, "                   \
+    "{name: d, work: 100}]"
+
+TEST(limits_can_be_impossible_only_together) {
+    fixture f = fixture_from(FOUR_TASKS, "node_types: [{name: dear, price: 36}, {name: free}]");
+    bool infeasible = false;
+    OK(mosched_problem_set_limit(f.problem, MOSCHED_COST, 1, &error));
+    NEAR(bound_on(&f, MOSCHED_MAKESPAN, &infeasible), 300, 1e-8);
+    assert_false(infeasible);
+    OK(mosched_problem_set_limit(f.problem, MOSCHED_MAKESPAN, 299, &error));
+    NEAR(bound_on(&f, MOSCHED_MAKESPAN, &infeasible), 200, 1e-8);
+    assert_true(infeasible);
+    fixture_free(&f);
+}
+
+TEST(a_temperature_limit_forces_pauses) {
+    fixture f = fixture_from(FOUR_TASKS,
+                             "room: {temperature: 20}\nnode_types: [{name: p, levels: [{frequency: "
+                             "1, power: 100}], thermal: {resistance: 1, heat_capacity: 1000}}]");
+    bool infeasible = false;
+    NEAR(bound_on(&f, MOSCHED_MAKESPAN, &infeasible), 400, 1e-8);
+    OK(mosched_problem_set_limit(f.problem, MOSCHED_PEAK_TEMPERATURE, 40, &error));
+    assert_true(bound_on(&f, MOSCHED_MAKESPAN, &infeasible) > 1000 && !infeasible);
+    OK(mosched_problem_set_limit(f.problem, MOSCHED_PEAK_TEMPERATURE, 29, &error));
+    (void)bound_on(&f, MOSCHED_MAKESPAN, &infeasible);
+    assert_true(infeasible);
+    fixture_free(&f);
+}
+
+TEST(at_a_negative_price_only_a_limit_bounds_the_cost) {
+    fixture f = fixture_from(FOUR_TASKS,
+                             "electricity_price: -1\nnode_types: [{name: p, idle_power: 1000}]");
+    bool infeasible = false;
+    SAME(bound_on(&f, MOSCHED_COST, &infeasible), -INFINITY);
+    OK(mosched_problem_set_limit(f.problem, MOSCHED_MAKESPAN, 7200, &error));
+    NEAR(bound_on(&f, MOSCHED_COST, &infeasible), -2, 1e-8);
+    fixture_free(&f);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(no_schedule_beats_a_bound),
+        cmocka_unit_test(limits_can_be_impossible_only_together),
+        cmocka_unit_test(a_temperature_limit_forces_pauses),
+        cmocka_unit_test(at_a_negative_price_only_a_limit_bounds_the_cost),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,307 @@
+/* `exact` and the bounds, against exhaustive search. */
+#include "core/model/problem.h"
+#include "core/pareto/archive.h"
+#include "tests/support/papers.h"
+#include "tests/support/world.h"
+
+#define RESOLUTION 2e-6
+
+enum { SMALL_TASKS = 6, MOST_PLANS = 150000 };
+
+typedef struct enumeration {
+    const fixture *f;
+    size_t task_count;
+    mosched_step plan[SMALL_TASKS];
+    bool placed[SMALL_TASKS];
+    ms_archive front;
+} enumeration;
+
+static bool is_ready(const enumeration *e, size_t task) {
+    bool ready = !e->placed[task];
+    for (size_t i = 0; i < mosched_graph_parent_count(e->f->graph, task); i++) {
+        ready = ready && e->placed[mosched_graph_parent(e->f->graph, task, i).task];
+    }
+    return ready;
+}
+
+static void enumerate(enumeration *e, size_t depth);
+
+static void try_steps(enumeration *e, size_t depth, uint32_t task) {
+    for (size_t node = 0; node < mosched_platform_node_count(e->f->platform); node++) {
+        const size_t levels = mosched_problem_can_run(e->f->problem, task, node)
+                                  ? mosched_platform_level_count(e->f->platform, node)
+                                  : 0;
+        for (size_t level = 0; level < levels; level++) {
+            e->plan[depth] = (mosched_step){task, (uint16_t)node, (uint16_t)level};
+            enumerate(e, depth + 1);
+        }
+    }
+}
+
+/* Every order of the tasks, with every node and level for each. */
+static void enumerate(enumeration *e, size_t depth) {
+    if (depth == e->task_count) {
+        const ms_score score =
+            ms_score_of(e->f->problem, mosched_evaluate_plan(e->f->evaluator, e->plan));
+        OK(ms_archive_add(&e->front, &score, NULL, &error));
+    }
+    for (uint32_t task = 0; task < e->task_count; task++) {
+        if (is_ready(e, task)) {
+            e->placed[task] = true;
+            try_steps(e, depth, task);
+            e->placed[task] = false;
+        }
+    }
+}
+
+static ms_archive true_front(const fixture *f) {
+    enumeration e = {.f = f,
+                     .task_count = mosched_graph_task_count(f->graph),
+                     .front = {.objectives = mosched_problem_objective_count(f->problem)}};
+    enumerate(&e, 0);
+    return e.front;
+}
+
+/* Takes away nodes and levels until there are few enough plans. */
+static void shrink(world *w, mosched_random *random) {
+    for (;;) {
+        double steps = 0;
+        w->node_count = 0;
+        for (size_t i = 0; i < w->type_count; i++) {
+            steps += (double)(w->types[i].count * w->types[i].levels);
+            for (size_t j = 0; j < w->types[i].count; j++) {
+                w->type_of[w->node_count++] = i;
+            }
+        }
+        const double tasks = (double)w->task_count;
+        if (pow(steps, tasks) * tgamma(tasks + 1) / tasks <= MOST_PLANS) {
+            return;
+        }
+        world_type *t = &w->types[mosched_random_below(random, (uint32_t)w->type_count)];
+        size_t *part = mosched_random_below(random, 2) ? &t->count : &t->levels;
+        *part -= *part > 1;
+    }
+}
+
+static fixture small_problem(uint64_t seed, bool linear) {
+    mosched_random random = mosched_random_derived(seed, 1, 0);
+    world *w = world_random(&random, SMALL_TASKS);
+    for (size_t i = 0; linear && i < w->type_count; i++) {
+        w->types[i].sleeps = w->types[i].heats = false;
+    }
+    w->electricity_price = fabs(w->electricity_price);
+    shrink(w, &random);
+    const fixture f = world_fixture(w);
+    free(w);
+    return f;
+}
+
+/* One to five objectives, and up to two limits around HEFT's values. */
+static void set_goal(const fixture *f, uint64_t seed) {
+    static const mosched_metric objectives[] = {
+        MOSCHED_MAKESPAN, MOSCHED_ENERGY,           MOSCHED_RELIABILITY,
+        MOSCHED_COST,     MOSCHED_BUSY_ENERGY,      MOSCHED_TRANSFERRED_BYTES,
+        MOSCHED_RENT,     MOSCHED_PEAK_TEMPERATURE, MOSCHED_ENERGY_COST};
+    static const mosched_metric limited[] = {MOSCHED_COST, MOSCHED_MAKESPAN, MOSCHED_ENERGY,
+                                             MOSCHED_PEAK_TEMPERATURE, MOSCHED_RELIABILITY};
+    static const double factors[] = {0.5, 0.9, 1, 1, 1.5};
+    mosched_random random = mosched_random_derived(seed, 2, 0);
+    const size_t first = seed % 2 ? 0 : mosched_random_below(&random, 5);
+    OK(mosched_problem_set_objectives(f->problem, objectives + first, 1 + seed % 5, &error));
+    mosched_front *heft = solve(f->problem, "heft", NULL, 1, 1);
+    for (size_t i = 0; i < seed % 3; i++) {
+        const mosched_metric metric = limited[mosched_random_below(&random, MS_COUNT(limited))];
+        const double factor = factors[mosched_random_below(&random, MS_COUNT(factors))];
+        const double value = mosched_metrics_get(mosched_front_metrics(heft, 0), metric);
+        OK(mosched_problem_set_limit(
+            f->problem, metric, metric == MOSCHED_RELIABILITY ? pow(value, factor) : value * factor,
+            &error));
+    }
+    mosched_front_free(heft);
+}
+
+static bool is_matched(const fixture *f, const mosched_front *front, ms_score wanted) {
+    bool matched = false;
+    for (size_t i = 0; i < MOSCHED_MAX_OBJECTIVES; i++) {
+        wanted.objective[i] += RESOLUTION * fabs(wanted.objective[i]);
+    }
+    for (size_t i = 0; i < mosched_front_count(front); i++) {
+        const ms_score score = ms_score_of(f->problem, mosched_front_metrics(front, i));
+        matched = matched || (wanted.violation > 0 ? score.violation <= wanted.violation + 1e-5
+                                                   : ms_covers(&score, &wanted));
+    }
+    return matched;
+}
+
+static uint64_t seed_count(uint64_t usual) {
+    const char *asked = getenv("MOSCHED_TEST_SEEDS");
+    return asked ? strtoull(asked, NULL, 10) : usual;
+}
+
+TEST(equals_exhaustive_search) {
+    for (uint64_t seed = 0; seed < seed_count(150); seed++) {
+        fixture f = small_problem(seed, true);
+        set_goal(&f, seed);
+        ms_archive truth = true_front(&f);
+        mosched_front *front = solve(f.problem, "exact", NULL, 1, 1);
+        if (!mosched_front_is_proven(front)) {
+            FAIL("seed %d: no proof", (int)seed);
+        }
+        assert_int_equal(mosched_front_is_feasible(front),
+                         truth.members.items[0].score.violation == 0);
+        for (size_t i = 0; i < truth.members.count; i++) {
+            if (!is_matched(&f, front, truth.members.items[i].score)) {
+                FAIL("seed %d: point %zu of %zu is missing", (int)seed, i, truth.members.count);
+            }
+        }
+        mosched_front_free(front);
+        ms_archive_free(&truth);
+        fixture_free(&f);
+    }
+}
+
+TEST(each_bound_is_above_half_the_optimum) {
+    static const mosched_metric objectives[] = {MOSCHED_MAKESPAN, MOSCHED_ENERGY, MOSCHED_HAZARD,
+                                                MOSCHED_COST};
+    for (uint64_t seed = 0; seed < seed_count(150); seed++) {
+        fixture f = small_problem(seed, true);
+        mosched_bound *bound = NULL;
+        OK(mosched_problem_set_objectives(f.problem, objectives, MS_COUNT(objectives), &error));
+        OK(mosched_bound_create(f.problem, MOSCHED_BOUND_FLOORS, &bound, &error));
+        ms_archive truth = true_front(&f);
+        for (size_t i = 0; i < MS_COUNT(objectives); i++) {
+            const double floor = mosched_bound_get(bound, objectives[i]);
+            double optimum = INFINITY;
+            for (size_t j = 0; j < truth.members.count; j++) {
+                optimum = fmin(optimum, truth.members.items[j].score.objective[i]);
+            }
+            if (floor > optimum || floor < optimum / 2) {
+                FAIL("seed %d: the bound on %s is %.17g, and the optimum %.17g", (int)seed,
+                     mosched_metric_name(objectives[i]), floor, optimum);
+            }
+        }
+        ms_archive_free(&truth);
+        mosched_bound_free(bound);
+        fixture_free(&f);
+    }
+}
+
+static fixture paper_example(const char *graph) {
+    static const mosched_metric makespan = MOSCHED_MAKESPAN;
+    const fixture f = fixture_from(graph, THREE_PROCESSORS);
+    OK(mosched_problem_set_objectives(f.problem, &makespan, 1, &error));
+    return f;
+}
+
+TEST(solves_the_papers_examples) {
+    const char *graphs[] = {HEFT_PAPER_GRAPH, PEFT_PAPER_GRAPH};
+    static const double optima[] = {73, 113};
+    for (size_t i = 0; i < MS_COUNT(graphs); i++) {
+        fixture f = paper_example(graphs[i]);
+        mosched_front *front = solve(f.problem, "exact", NULL, 1, 1);
+        SAME(mosched_metrics_get(mosched_front_metrics(front, 0), MOSCHED_MAKESPAN), optima[i]);
+        assert_true(mosched_front_is_proven(front));
+        assert_int_equal(mosched_notes_count(mosched_front_notes(front)), 0);
+        mosched_front_free(front);
+        fixture_free(&f);
+    }
+}
+
+static void check_unproven(mosched_front *front, const char *warning) {
+    assert_false(mosched_front_is_proven(front));
+    assert_non_null(strstr(mosched_notes_get(mosched_front_notes(front), 0), warning));
+    mosched_front_free(front);
+}
+
+TEST(stops_at_its_cap_with_no_proof) {
+    fixture f = paper_example(HEFT_PAPER_GRAPH);
+    for (int cap = 1; cap < 100; cap += 49) {
+        const ms_digits text = ms_exact(cap);
+        const char *options[] = {"evaluations", text.text, NULL};
+        mosched_front *front = solve(f.problem, "exact", options, 1, 1);
+        assert_int_equal(mosched_front_evaluations(front), cap);
+        check_unproven(front, "stopped at its cap");
+    }
+    fixture_free(&f);
+}
+
+#define TWO_TASKS "tasks: [{name: a, work: 1}, {name: b, work: 2}]"
+
+TEST(claims_a_proof_only_where_the_model_is_linear) {
+    static const struct {
+        const char *platform;
+        mosched_metric nonlinear;
+    } cases[] = {
+        {"node_types: [{name: p, count: 2, idle_power: 5, sleep: {power: 1}}]", MOSCHED_ENERGY},
+        {"electricity_price: -1\nnode_types: [{name: p, idle_power: 5}]", MOSCHED_COST},
+        {"node_types: [{name: p, levels: [{frequency: 1, power: 9}], "
+         "thermal: {resistance: 1, heat_capacity: 1}}]",
+         MOSCHED_PEAK_TEMPERATURE},
+    };
+    for (size_t i = 0; i < MS_COUNT(cases); i++) {
+        const mosched_metric objectives[] = {MOSCHED_MAKESPAN, cases[i].nonlinear};
+        fixture f = fixture_from(TWO_TASKS, cases[i].platform);
+        OK(mosched_problem_set_objectives(f.problem, objectives, 2, &error));
+        check_unproven(solve(f.problem, "exact", NULL, 1, 1), "a relaxation was solved");
+        OK(mosched_problem_set_objectives(f.problem, objectives, 1, &error));
+        mosched_front *front = solve(f.problem, "exact", NULL, 1, 1);
+        assert_true(mosched_front_is_proven(front));
+        mosched_front_free(front);
+        fixture_free(&f);
+    }
+}
+
+static bool cancel_soon(void *context, double share) {
+    (void)share;
+    return ++*(int *)context < 20;
+}
+
+static mosched_status try_exact(const fixture *f, const mosched_settings *settings) {
+    const mosched_descriptor *exact = NULL;
+    mosched_options *options = NULL;
+    mosched_front *front = NULL;
+    OK(mosched_registry_find(builtins(), MOSCHED_KIND_SCHEDULER, "exact", &exact, &error));
+    OK(mosched_options_create(exact, &options, &error));
+    const mosched_status status = mosched_solve(f->problem, options, settings, &front, &error);
+    mosched_front_free(front);
+    mosched_options_free(options);
+    return status;
+}
+
+TEST(can_be_cancelled) {
+    int reports = 0;
+    const mosched_settings settings = {sizeof settings, 1, 1, {cancel_soon, &reports}};
+    fixture f = paper_example(HEFT_PAPER_GRAPH);
+    FAILS(try_exact(&f, &settings), MOSCHED_CANCELLED, "cancelled");
+    assert_int_equal(reports, 20);
+    fixture_free(&f);
+}
+
+TEST(refuses_what_is_too_large) {
+    ms_text graph = {0};
+    ms_text_add(&graph, "tasks:\n");
+    for (int i = 0; i < 25; i++) {
+        ms_text_addf(&graph, "- {name: t%d, work: 1}\n", i);
+    }
+    fixture f = fixture_from(ms_text_string(&graph), THREE_PROCESSORS);
+    REFUSED(try_exact(&f, NULL), "too large for exact: it has 25 tasks");
+    fixture_free(&f);
+    ms_text_free(&graph);
+    f = fixture_from(TWO_TASKS, "node_types: [{name: p, count: 9, levels: {from: 1, to: 900, step: "
+                                "1}}, {name: q, levels: {from: 1, to: 900, step: 1}}]");
+    REFUSED(try_exact(&f, NULL), "too large for exact: its tasks have 4500 choices");
+    fixture_free(&f);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(equals_exhaustive_search),
+        cmocka_unit_test(each_bound_is_above_half_the_optimum),
+        cmocka_unit_test(solves_the_papers_examples),
+        cmocka_unit_test(stops_at_its_cap_with_no_proof),
+        cmocka_unit_test(claims_a_proof_only_where_the_model_is_linear),
+        cmocka_unit_test(can_be_cancelled),
+        cmocka_unit_test(refuses_what_is_too_large),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
