@@ -3,7 +3,7 @@
 
 #include "core/text/fields.h"
 #include "experiments/campaign/campaign.h"
-#include "experiments/report/findings.h"
+#include "experiments/report/gap.h"
 #include "experiments/store/manifest.h"
 
 enum { MOST_SUMMARIZED = 8, LONGEST_PLOT_STEM = 60 };
@@ -18,8 +18,26 @@ typedef struct tabulator {
     ms_json manifest;
 } tabulator;
 
-static mosched_status add_cell(tabulator *t, const ms_run_ref *run, const ms_cell *cell,
+/* The depth is the same for every use, so that no status depends on which cases are summarized. */
+static mosched_status need_bound(ms_findings *findings, mosched_error *error) {
+    return findings->bound
+               ? MOSCHED_OK
+               : ms_case_bound(findings->c, MOSCHED_BOUND_QUICK, &findings->bound, error);
+}
+
+/* A cell holds what its scheduler knew. The bounds may know that it never had a chance. */
+static mosched_status settle_status(ms_cell *cell, ms_findings *findings, mosched_error *error) {
+    if (cell->status == MS_RUN_NOT_FOUND) {
+        MS_TRY(need_bound(findings, error));
+        cell->status =
+            mosched_bound_is_infeasible(findings->bound) ? MS_RUN_INFEASIBLE : cell->status;
+    }
+    return MOSCHED_OK;
+}
+
+static mosched_status add_cell(tabulator *t, const ms_run_ref *run, ms_cell *cell,
                                ms_findings *findings, mosched_error *error) {
+    MS_TRY(settle_status(cell, findings, error));
     if (cell->status == MS_RUN_FAILED) {
         t->tally->failed++;
         MS_TRY(ms_note(t->notes, error, MS_NOWHERE, "run %zu of %.200s on %.200s failed: %s",
@@ -71,6 +89,7 @@ static mosched_status tabulate_case(tabulator *t, size_t index, ms_findings *fin
         t->tally->suggested_id = findings->compromise->id;
     }
     if (index < MOST_SUMMARIZED) {
+        MS_TRY(findings->compromise ? need_bound(findings, error) : MOSCHED_OK);
         ms_summary_write(findings, t->summary);
     }
     return stage_plot(t, findings, index, error);

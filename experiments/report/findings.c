@@ -42,7 +42,9 @@ mosched_status ms_findings_add(ms_findings *findings, const ms_scheduler_choice 
                                const ms_cell *cell, size_t first_id, mosched_error *error) {
     ms_series *series = &findings->series[scheduler - findings->series[0].scheduler];
     series->runs++;
-    series->unmet += cell->status == MS_RUN_NOT_FOUND;
+    series->unmet += cell->status == MS_RUN_NOT_FOUND || cell->status == MS_RUN_INFEASIBLE;
+    findings->proven =
+        findings->proven || cell->status == MS_RUN_OPTIMAL || cell->status == MS_RUN_INFEASIBLE;
     series->failed += cell->status == MS_RUN_FAILED;
     series->evaluations += cell->evaluations;
     series->seconds += cell->seconds;
@@ -82,6 +84,7 @@ void ms_findings_free(ms_findings *findings) {
         ms_archive_free(&findings->series[i].front);
     }
     free(findings->series);
+    mosched_bound_free(findings->bound);
 }
 
 static void describe_swept(const ms_swept *swept, ms_text *out) {

@@ -5,6 +5,7 @@
 #include "core/pareto/archive.h"
 #include "experiments/setup/experiment.h"
 #include "experiments/store/cell.h"
+#include "mosched/bound.h"
 
 typedef struct ms_found_point {
     size_t id;
@@ -27,6 +28,8 @@ typedef struct ms_findings {
     ms_archive front;                 /* of all the series' points, which it borrows */
     bool feasible;                    /* else the front is the nearest miss, or empty */
     const ms_found_point *compromise; /* NULL if the front is empty */
+    bool proven;                      /* a run's status is optimal or infeasible */
+    mosched_bound *bound;             /* NULL until it is needed; freed with the findings */
 } ms_findings;
 
 /* Begin, add each run, and end. Free the findings even after a failure. */
@@ -49,7 +52,10 @@ void ms_describe_choice(const ms_choice *choice, ms_text *out);
 /* Adds the limits and the goal's other swept values, such as "budget 0.5, deadline 100 s". */
 void ms_describe_goal(const ms_case *c, ms_text *out);
 
-/* A few lines: the extreme points, a compromise, and whether each limit binds. */
+/* The workload, the platform and the limits. */
+void ms_heading_write(const ms_case *c, ms_text *out);
+/* A few lines: the extreme points, a compromise, whether each limit binds, and the gap. Findings
+ * with a point need their bound. */
 void ms_summary_write(const ms_findings *findings, ms_text *out);
 /* An SVG with one panel for each pair of objectives. */
 void ms_plot_write(const ms_findings *findings, ms_text *out);

@@ -1,11 +1,11 @@
 /* The summary that a run ends with. */
 #include "core/model/problem.h"
 #include "experiments/report/columns.h"
-#include "experiments/report/findings.h"
+#include "experiments/report/gap.h"
 
 #define NEARLY_ALL 0.99 /* a front that uses this share of a limit is pressed against it */
 
-static void write_heading(const ms_case *c, ms_text *out) {
+void ms_heading_write(const ms_case *c, ms_text *out) {
     const size_t tasks = mosched_graph_task_count(c->workload->graph);
     const size_t edges = mosched_graph_edge_count(c->workload->graph);
     const size_t nodes = mosched_platform_node_count(c->platform->platform);
@@ -162,7 +162,7 @@ static void write_verdict(const ms_findings *findings, const ms_limit_kind *kind
 }
 
 void ms_summary_write(const ms_findings *findings, ms_text *out) {
-    write_heading(findings->c, out);
+    ms_heading_write(findings->c, out);
     for (size_t i = 0; i < findings->series_count; i++) {
         write_series(&findings->series[i], out);
     }
@@ -173,6 +173,9 @@ void ms_summary_write(const ms_findings *findings, ms_text *out) {
         if (!isnan(findings->c->limits[i])) {
             write_verdict(findings, &MS_LIMITS[i], findings->c->limits[i], out);
         }
+    }
+    if (findings->compromise) {
+        ms_gap_write(findings, out);
     }
     ms_text_add(out, ms_ends_with(ms_text_string(out), "\n\n") ? "" : "\n");
 }

@@ -12,7 +12,9 @@
 #include "workloads/writer.h"
 
 static const char *const STATUS_NAMES[] = {
-    [MS_RUN_DONE] = "done", [MS_RUN_NOT_FOUND] = "not-found", [MS_RUN_FAILED] = "failed", NULL};
+    [MS_RUN_DONE] = "done",           [MS_RUN_OPTIMAL] = "optimal",
+    [MS_RUN_NOT_FOUND] = "not-found", [MS_RUN_INFEASIBLE] = "infeasible",
+    [MS_RUN_FAILED] = "failed",       NULL};
 
 const char *ms_run_status_name(ms_run_status status) {
     return STATUS_NAMES[status];
@@ -84,15 +86,20 @@ static void write_point(ms_json *json, const ms_finished_run *run, size_t index)
     ms_json_close(json);
 }
 
+static ms_run_status status_of(const mosched_front *front) {
+    if (mosched_front_is_proven(front)) {
+        return mosched_front_is_feasible(front) ? MS_RUN_OPTIMAL : MS_RUN_INFEASIBLE;
+    }
+    return mosched_front_is_feasible(front) ? MS_RUN_DONE : MS_RUN_NOT_FOUND;
+}
+
 static void write_outcome(ms_json *json, const ms_finished_run *run) {
     if (!run->front) {
         ms_json_string(json, "status", STATUS_NAMES[MS_RUN_FAILED]);
         ms_json_string(json, "failure", run->failure);
         return;
     }
-    ms_json_string(
-        json, "status",
-        STATUS_NAMES[mosched_front_is_feasible(run->front) ? MS_RUN_DONE : MS_RUN_NOT_FOUND]);
+    ms_json_string(json, "status", STATUS_NAMES[status_of(run->front)]);
     ms_json_number(json, "evaluations", (double)mosched_front_evaluations(run->front));
     ms_json_number(json, "seconds", ceil(mosched_front_seconds(run->front) * 1e6) / 1e6);
     const mosched_notes *notes = mosched_front_notes(run->front);

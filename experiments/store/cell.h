@@ -19,7 +19,13 @@ ms_key ms_key_of(const ms_digest *digest);
 mosched_status ms_key_read(const ms_value *map, const char *name, ms_key *key,
                            mosched_error *error);
 
-typedef enum ms_run_status { MS_RUN_DONE, MS_RUN_NOT_FOUND, MS_RUN_FAILED } ms_run_status;
+typedef enum ms_run_status {
+    MS_RUN_DONE,
+    MS_RUN_OPTIMAL, /* the front is proven */
+    MS_RUN_NOT_FOUND,
+    MS_RUN_INFEASIBLE, /* the limits are proven impossible */
+    MS_RUN_FAILED
+} ms_run_status;
 
 const char *ms_run_status_name(ms_run_status status);
 
