@@ -49,7 +49,7 @@ class Fronts(Case):
     def test_an_impossible_budget_gives_the_nearest_miss(self):
         (row,) = self.front("g.yaml", "--budget", 0.001, *QUICK)
         self.assertEqual(row["feasible"], "false")
-        self.assertEqual(self.table("out/runs.csv")[0]["status"], "not-found")
+        self.assertEqual(self.table("out/runs.csv")[0]["status"], "infeasible")
         self.assertIn("No schedule was found within the limits", self.summary)
         self.confirm(row, "g.yaml", "--budget", 0.001)
 
