@@ -16,6 +16,8 @@ static const mosched_option SEARCH_OPTIONS[] = {
     {"seconds", "the most wall time to take; results then vary from run to run",
      MOSCHED_OPTION_DURATION, .low = 1e-6, .high = 1e9},
     {"points", "the most points to return", MOSCHED_OPTION_INTEGER, "100", .low = 1, .high = 10000},
+    {MS_TRACE, "log the hypervolume against the effort, in trace.csv", MOSCHED_OPTION_FLAG,
+     .preset = "false"},
 };
 
 const mosched_option MS_SLACK_OPTION = {
@@ -302,7 +304,8 @@ void ms_options_digest(const mosched_options *options, ms_digest *digest) {
     for (size_t i = 0; ms_option_at(options->descriptor, i); i++) {
         const mosched_option *option = ms_option_at(options->descriptor, i);
         if (!isnan(options->values[i].number) && option != &SEARCH_OPTIONS[0] &&
-            option != &MS_SLACK_OPTION && option->type != MOSCHED_OPTION_PATH) {
+            option != &SEARCH_OPTIONS[3] && option != &MS_SLACK_OPTION &&
+            option->type != MOSCHED_OPTION_PATH) {
             ms_digest_string(digest, option->name);
             ms_digest_real(digest, options->values[i].number);
             if (options->values[i].text) {

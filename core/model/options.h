@@ -10,6 +10,7 @@
 #include "mosched/descriptor.h"
 
 #define MS_RECLAIM_SLACK "reclaim_slack"
+#define MS_TRACE "trace"
 
 /* Every scheduler of graphs has it; the runner acts on it. */
 extern const mosched_option MS_SLACK_OPTION;
@@ -54,7 +55,7 @@ mosched_status ms_options_check(const mosched_options *options, mosched_error *e
 uint64_t ms_usual_evaluations(const mosched_descriptor *scheduler);
 /* The most evaluations that a run with these options may spend. */
 uint64_t ms_options_evaluations(const mosched_options *options);
-/* Adds what a scheduler itself goes by: neither paths nor `reclaim_slack`. */
+/* Adds what a scheduler itself goes by: not paths, `trace` or `reclaim_slack`. */
 void ms_options_digest(const mosched_options *options, ms_digest *digest);
 
 #endif

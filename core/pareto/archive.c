@@ -10,13 +10,9 @@ static void release(const ms_archive *archive, void *solution) {
     }
 }
 
-static bool beats(const ms_score *a, const ms_score *b) {
-    return a->violation > 0 && b->violation > 0 ? ms_score_compare(a, b) <= 0 : ms_covers(a, b);
-}
-
 bool ms_archive_admits(const ms_archive *archive, const ms_score *score) {
     for (size_t i = 0; i < archive->members.count; i++) {
-        if (beats(&archive->members.items[i].score, score)) {
+        if (ms_beats(&archive->members.items[i].score, score)) {
             return false;
         }
     }
@@ -36,7 +32,7 @@ mosched_status ms_archive_add(ms_archive *archive, const ms_score *score, void *
     ms_member *members = archive->members.items;
     size_t kept = 0;
     for (size_t i = 0; i < archive->members.count; i++) {
-        if (beats(score, &members[i].score)) {
+        if (ms_beats(score, &members[i].score)) {
             release(archive, members[i].solution);
         } else {
             members[kept++] = members[i];

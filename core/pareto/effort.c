@@ -21,7 +21,8 @@ double ms_effort_elapsed(const mosched_effort *effort) {
 }
 
 uint64_t mosched_effort_left(const mosched_effort *effort) {
-    const bool late = isfinite(effort->seconds) && ms_effort_elapsed(effort) >= effort->seconds;
+    const bool late =
+        isfinite(effort->seconds) && ms_effort_elapsed(effort) + effort->reserve >= effort->seconds;
     return late || effort->cancelled || effort->spent >= effort->allowed
                ? 0
                : effort->allowed - effort->spent;

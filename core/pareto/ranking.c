@@ -8,6 +8,7 @@
 
 #include "core/base/math.h"
 #include "core/base/sort.h"
+#include "core/pareto/directions.h"
 
 /* The worst in an objective is an extreme too, but gives way to the best when room is short. */
 #define WORST_END 1e6
@@ -132,12 +133,16 @@ static void crowd(ms_ranker *ranker, ms_member *members, size_t count) {
     }
 }
 
-void ms_select_by_crowding(ms_ranker *ranker, ms_member *members, size_t count, size_t keep) {
+void ms_sort_by_rank(ms_ranker *ranker, ms_member *members, size_t count) {
     assign_ranks(ranker, members, count);
     for (size_t i = 0; i < count; i++) {
         ranker->keys[i] = (ms_keyed){(double)members[i].rank, i};
     }
     reorder_by_keys(ranker, members, count);
+}
+
+void ms_select_by_crowding(ms_ranker *ranker, ms_member *members, size_t count, size_t keep) {
+    ms_sort_by_rank(ranker, members, count);
     for (size_t first = 0, end = 0; first < count && first < keep; first = end) {
         while (end < count && members[end].rank == members[first].rank) {
             end++;
@@ -230,24 +235,12 @@ bool ms_thin_by_crowding(ms_ranker *ranker, ms_member *members, size_t count, si
 }
 
 size_t ms_compromise(const ms_member *members, size_t count, size_t objectives) {
-    ms_spread spreads[MOSCHED_MAX_OBJECTIVES];
-    for (size_t k = 0; k < objectives; k++) {
-        double lowest = INFINITY;
-        double highest = -INFINITY;
-        for (size_t i = 0; i < count; i++) {
-            lowest = ms_min(lowest, members[i].score.objective[k]);
-            highest = ms_max(highest, members[i].score.objective[k]);
-        }
-        spreads[k] = ms_spread_of(lowest, highest);
-    }
+    const ms_frame frame = ms_frame_around(members, count, objectives);
     size_t best = 0;
     double nearest = INFINITY;
     for (size_t i = 0; i < count; i++) {
-        double distance = 0;
-        for (size_t k = 0; k < objectives; k++) {
-            const double share = ms_spread_at(spreads[k], members[i].score.objective[k]);
-            distance += share * share;
-        }
+        const ms_point point = ms_frame_point(&frame, &members[i].score);
+        const double distance = ms_squared_distance(&point, &(ms_point){{0}});
         best = distance < nearest ? i : best;
         nearest = ms_min(nearest, distance);
     }

@@ -14,6 +14,12 @@ typedef struct ms_member {
     double crowding;
 } ms_member;
 
+static inline void ms_swap_members(ms_member *a, ms_member *b) {
+    const ms_member was = *a;
+    *a = *b;
+    *b = was;
+}
+
 /* The working memory for up to a fixed number of members, so that ranking allocates nothing. */
 typedef struct ms_ranker ms_ranker;
 
@@ -23,6 +29,9 @@ ms_ranker *ms_ranker_create(ms_arena *arena, size_t capacity, size_t objectives)
 /* Sorts by ms_score_compare. Of members with equal scores only the latest counts: the others are
  * moved to the end. Returns how many count. */
 size_t ms_sort_distinct(ms_ranker *ranker, ms_member *members, size_t count);
+
+/* Takes sorted, distinct members, and sets and sorts by their ranks. */
+void ms_sort_by_rank(ms_ranker *ranker, ms_member *members, size_t count);
 
 /* Takes sorted, distinct members, and moves the best `keep` to the start: by rank, then by
  * crowding. Sets both for those. */

@@ -28,6 +28,11 @@ static inline bool ms_covers(const ms_score *a, const ms_score *b) {
 /* By violation, then objective by objective. Nothing is dominated by what sorts after it. */
 int ms_score_compare(const ms_score *a, const ms_score *b);
 
+/* True if `a` leaves no room for `b` in an archive, which keeps only the nearest of the misses. */
+static inline bool ms_beats(const ms_score *a, const ms_score *b) {
+    return a->violation > 0 && b->violation > 0 ? ms_score_compare(a, b) <= 0 : ms_covers(a, b);
+}
+
 /* Maps one objective's values onto 0 to 1. Where all are positive it does so by their logarithms,
  * since a hazard can span orders of magnitude. */
 typedef struct ms_spread {

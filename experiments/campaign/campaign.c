@@ -28,6 +28,7 @@ ms_run_ref ms_run_of(const ms_experiment *experiment, const ms_case *c, size_t i
     const mosched_options *options = run.scheduler->options;
     const ms_hash *plugin = ms_plugins_hash_of(&experiment->plugins, options->descriptor);
     const char *others[] = {mosched_options_flag(options, MS_RECLAIM_SLACK) ? MS_RECLAIM_SLACK : "",
+                            mosched_options_flag(options, MS_TRACE) ? MS_TRACE : "",
                             plugin ? plugin->hex : "", c->inputs ? c->inputs[index].hex : "",
                             ms_is_stand_in(options->descriptor) ? run.scheduler->choice.label : ""};
     for (size_t i = 0; i < MS_COUNT(others); i++) {

@@ -59,7 +59,7 @@ static mosched_status run(cli_call *call, mosched_error *error) {
 static const cli_flag FLAGS[] = {
     {"--out", "DIR", "the result folder; results/NAME by default", NULL},
     {"--threads", "N", "threads in each search; one for each core, up to 8, by default", NULL},
-    {"--scheduler", "S", "a name from 'mosched list'; may be repeated; nsga2 by default",
+    {"--scheduler", "S", "a name from 'mosched list'; may be repeated; fusion by default",
      "schedulers"},
     CLI_PLUGIN_FLAG,
     {"--objectives", "A,B,...", "1 to 5 metrics; makespan,energy,hazard by default", "objectives"},

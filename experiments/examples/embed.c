@@ -19,7 +19,7 @@ int main(int argc, char **argv) {
     mosched_graph *graph = NULL;
     mosched_platform *platform = NULL;
     mosched_problem *problem = NULL;
-    const mosched_descriptor *nsga2 = NULL;
+    const mosched_descriptor *fusion = NULL;
     mosched_options *options = NULL;
     mosched_front *front = NULL;
 
@@ -30,8 +30,8 @@ int main(int argc, char **argv) {
         mosched_platform_load(registry, "mixed12", NULL, &platform, &error) ||
         mosched_problem_create(graph, platform, NULL, &problem, &error) ||
         mosched_problem_set_objectives(problem, objectives, 2, &error) ||
-        mosched_registry_find(registry, MOSCHED_KIND_SCHEDULER, "nsga2", &nsga2, &error) ||
-        mosched_options_create(nsga2, &options, &error) ||
+        mosched_registry_find(registry, MOSCHED_KIND_SCHEDULER, "fusion", &fusion, &error) ||
+        mosched_options_create(fusion, &options, &error) ||
         mosched_options_set(options, "points", "5", &error) ||
         mosched_solve(problem, options, NULL, &front, &error);
     if (failed) {

@@ -14,7 +14,8 @@
 #include "experiments/setup/workload_entry.h"
 
 #define DEFAULTS                                                                                   \
-    "{version: 1, objectives: [makespan, energy, hazard], schedulers: [nsga2], repeats: 1, seed: " \
+    "{version: 1, objectives: [makespan, energy, hazard], schedulers: [fusion], repeats: 1, "      \
+    "seed: "                                                                                       \
     "1}"
 
 typedef MS_ARRAY(ms_value) values;

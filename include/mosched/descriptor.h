@@ -22,7 +22,8 @@ typedef enum mosched_kind {
 
 typedef enum mosched_feature {
     MOSCHED_FEATURE_GRAPHS = 1 << 0, /* schedules task graphs on nodes of one core */
-    MOSCHED_FEATURE_SEARCH = 1 << 1  /* takes the options `evaluations`, `seconds` and `points` */
+    MOSCHED_FEATURE_SEARCH =
+        1 << 1 /* takes the options `evaluations`, `seconds`, `points`, `trace` */
 } mosched_feature;
 
 typedef enum mosched_option_type {

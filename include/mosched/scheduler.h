@@ -59,6 +59,9 @@ MOSCHED_API mosched_status mosched_run_propose_built(mosched_run *run,
 MOSCHED_API mosched_status mosched_run_propose_archive(mosched_run *run, mosched_archive *archive,
                                                        mosched_error *error);
 
+/* Shows a search's archive to the option `trace`. Call it as often as is handy: it mostly returns
+ * at once. */
+MOSCHED_API void mosched_run_trace(mosched_run *run, const mosched_archive *archive);
 /* Claims a proof: that the proposals hold the true front or, if none of them is within the limits,
  * that no schedule is. */
 MOSCHED_API void mosched_run_prove(mosched_run *run);

@@ -4,6 +4,7 @@
 #include "mosched/evaluator.h"
 #include "schedulers/search/operators.h"
 #include "schedulers/search/seeding.h"
+#include "schedulers/toolkit/trace.h"
 
 enum { USUAL_POPULATION = 100 };
 
@@ -81,6 +82,13 @@ static mosched_status deliver(void *context, const void *genome, mosched_error *
     return mosched_run_propose_plan(s->run, genome, error);
 }
 
+static void observe(void *context, const ms_member *living, size_t count) {
+    ms_trace *trace = ms_trace_of(((const search *)context)->run);
+    for (size_t i = ms_trace_begin(trace, false) ? count : 0; i-- > 0;) {
+        ms_trace_add(trace, &living[i].score);
+    }
+}
+
 static mosched_status prepare(search *s, size_t threads, mosched_error *error) {
     for (size_t i = 0; i < threads; i++) {
         workspace *w = &s->workspaces[i];
@@ -100,11 +108,16 @@ static mosched_status prepare(search *s, size_t threads, mosched_error *error) {
     return MOSCHED_OK;
 }
 
-mosched_status ms_evolve_plans(mosched_run *run, ms_survival survive, mosched_error *error) {
+size_t ms_population_of(const mosched_run *run) {
+    return (size_t)mosched_options_number(
+        mosched_run_options(run), "population",
+        ms_max(USUAL_POPULATION, (double)mosched_run_points(run)));
+}
+
+mosched_status ms_evolve_plans(mosched_run *run, ms_selection selection, mosched_error *error) {
     const mosched_problem *problem = mosched_run_problem(run);
     const mosched_options *options = mosched_run_options(run);
-    const size_t population = (size_t)mosched_options_number(
-        options, "population", ms_max(USUAL_POPULATION, (double)mosched_run_points(run)));
+    const size_t population = ms_population_of(run);
     const size_t threads =
         mosched_run_threads(run) < population ? mosched_run_threads(run) : population;
     ms_arena arena = {0};
@@ -116,8 +129,8 @@ mosched_status ms_evolve_plans(mosched_run *run, ms_survival survive, mosched_er
                 .mutation = mosched_options_number(options, "mutation", 0),
                 .seeding = mosched_options_flag(options, "seeding"),
                 .workspaces = MS_NEW(&arena, workspace, threads)};
-    const ms_evolution evolution = {.species = {&s, s.plan_bytes, found, breed, deliver},
-                                    .survive = survive,
+    const ms_evolution evolution = {.species = {&s, s.plan_bytes, found, breed, deliver, observe},
+                                    .selection = selection,
                                     .population = population,
                                     .objectives = mosched_problem_objective_count(problem),
                                     .threads = threads,

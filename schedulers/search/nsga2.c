@@ -9,14 +9,20 @@
 #include "schedulers/builtins.h"
 #include "schedulers/search/genetic.h"
 
+static void survive(void *context, ms_pool *pool) {
+    (void)context;
+    const size_t distinct = ms_pool_keep_distinct(pool);
+    ms_select_by_crowding(pool->ranker, pool->members, distinct, pool->living);
+}
+
 static mosched_status schedule(mosched_run *run, mosched_error *error) {
-    return ms_evolve_plans(run, ms_select_by_crowding, error);
+    return ms_evolve_plans(run, (ms_selection){.survive = survive}, error);
 }
 
 const mosched_scheduler ms_nsga2 = {
     .descriptor = {MOSCHED_SCHEDULER("nsga2", MOSCHED_FEATURE_GRAPHS | MOSCHED_FEATURE_SEARCH),
                    .summary =
-                       "a genetic search over order, node and level; a front within the limits",
-                   .options = MS_GENETIC_OPTIONS, .option_count = MS_GENETIC_OPTION_COUNT},
+                       "a genetic search that keeps its spread by crowding distance; a front",
+                   MOSCHED_OPTIONS(MS_GENETIC_OPTIONS)},
     .schedule = schedule,
 };

@@ -24,8 +24,8 @@ static double per_unit(double weight, double amount) {
     return fabs(amount) > 1e-200 ? weight / fabs(amount) : 0;
 }
 
-static ms_weights random_weights(const mosched_problem *problem, const mosched_metrics *heft,
-                                 mosched_random *random) {
+ms_weights ms_random_weights(const mosched_problem *problem, const mosched_metrics *heft,
+                             mosched_random *random) {
     const double makespan = heft->value[MOSCHED_MAKESPAN];
     const double tasks = (double)mosched_graph_task_count(mosched_problem_graph(problem));
     const double nodes = (double)mosched_platform_node_count(mosched_problem_platform(problem));
@@ -79,6 +79,6 @@ const mosched_step *ms_seed_plan(ms_listing *listing, const mosched_metrics *hef
     if (fixed) {
         return fixed;
     }
-    const ms_weights weights = random_weights(listing->problem, heft, random);
+    const ms_weights weights = ms_random_weights(listing->problem, heft, random);
     return ms_list_greedy(listing, &weights);
 }

@@ -41,6 +41,7 @@ mosched_status ms_front_add(mosched_front *front, mosched_schedule *schedule,
 void mosched_front_free(mosched_front *front) {
     if (front) {
         ms_archive_free(&front->archive);
+        ms_trace_free(&front->trace);
         mosched_notes_free(front->notes);
         free(front);
     }

@@ -5,6 +5,7 @@
 #include "core/model/metrics.h"
 #include "core/pareto/archive.h"
 #include "mosched/solve.h"
+#include "schedulers/toolkit/trace.h"
 
 struct mosched_front {
     ms_archive archive;
@@ -12,6 +13,7 @@ struct mosched_front {
     uint64_t evaluations;
     double seconds;
     bool proven;
+    ms_trace trace;
 };
 
 mosched_status ms_front_create(const mosched_problem *problem, mosched_front **front,

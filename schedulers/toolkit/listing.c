@@ -12,6 +12,8 @@ mosched_status ms_listing_init(ms_listing *listing, const mosched_problem *probl
     *listing = (ms_listing){.problem = problem};
     listing->ranks = MS_NEW(&listing->arena, double, tasks);
     listing->order = MS_NEW(&listing->arena, size_t, tasks);
+    listing->offers = MS_NEW(&listing->arena, ms_offer_of_type,
+                             mosched_platform_type_count(mosched_problem_platform(problem)));
     if (listing->arena.failed) {
         return MS_NO_MEMORY(error);
     }
@@ -85,12 +87,15 @@ static double price_of(const mosched_problem *problem, mosched_placement placeme
     return price;
 }
 
-static mosched_placement cheapest(const ms_listing *listing, size_t task,
-                                  const ms_weights *weights) {
+static bool undercuts(const ms_offer_of_type *a, const ms_offer_of_type *b) {
+    return a->price < b->price ||
+           (a->price == b->price && a->placement.finish < b->placement.finish);
+}
+
+size_t ms_list_offers(const ms_listing *listing, size_t task, const ms_weights *weights) {
     const mosched_platform *platform = mosched_problem_platform(listing->problem);
     const double due = latest_finish(listing, task, weights);
-    mosched_placement best = {.finish = INFINITY};
-    double lowest = INFINITY;
+    ms_offer_of_type *best = listing->offers;
     for (size_t next = 0; next < mosched_platform_node_count(platform);) {
         const size_t node = best_of_type(listing, task, &next);
         const size_t levels = mosched_problem_can_run(listing->problem, task, node)
@@ -99,21 +104,31 @@ static mosched_placement cheapest(const ms_listing *listing, size_t task,
         for (size_t level = levels; level-- > 0;) {
             const mosched_placement tried =
                 mosched_builder_try(listing->builder, task, node, level, MOSCHED_APPEND);
-            const double price = price_of(listing->problem, tried, weights, due);
-            if (isinf(best.finish) || price < lowest ||
-                (price == lowest && tried.finish < best.finish)) {
-                lowest = price;
-                best = tried;
-            }
+            const ms_offer_of_type offer = {tried, price_of(listing->problem, tried, weights, due)};
+            *best = level + 1 == levels || undercuts(&offer, best) ? offer : *best;
         }
+        best += levels > 0;
+    }
+    return (size_t)(best - listing->offers);
+}
+
+const ms_offer_of_type *ms_best_offer(const ms_listing *listing, size_t count) {
+    const ms_offer_of_type *best = listing->offers;
+    for (size_t i = 1; i < count; i++) {
+        best = undercuts(&listing->offers[i], best) ? &listing->offers[i] : best;
     }
     return best;
 }
 
-const mosched_step *ms_list_greedy(ms_listing *listing, const ms_weights *weights) {
+void ms_listing_restart(const ms_listing *listing) {
     ms_builder_restart(listing->builder, MOSCHED_APPEND);
+}
+
+const mosched_step *ms_list_greedy(ms_listing *listing, const ms_weights *weights) {
+    ms_listing_restart(listing);
     for (size_t i = 0; i < mosched_graph_task_count(mosched_problem_graph(listing->problem)); i++) {
-        mosched_builder_place(listing->builder, cheapest(listing, listing->order[i], weights));
+        const size_t count = ms_list_offers(listing, listing->order[i], weights);
+        mosched_builder_place(listing->builder, ms_best_offer(listing, count)->placement);
     }
     return mosched_builder_plan(listing->builder);
 }

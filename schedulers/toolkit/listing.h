@@ -5,6 +5,11 @@
 #include "core/base/memory.h"
 #include "mosched/builder.h"
 
+typedef struct ms_offer_of_type {
+    mosched_placement placement;
+    double price;
+} ms_offer_of_type;
+
 /* One thread's means of building plans. Each plan holds until the next. */
 typedef struct ms_listing {
     ms_arena arena;
@@ -12,6 +17,7 @@ typedef struct ms_listing {
     mosched_builder *builder;
     double *ranks; /* upward, by task */
     size_t *order; /* the tasks by falling rank */
+    ms_offer_of_type *offers;
 } ms_listing;
 
 /* Free the listing even after a failure. */
@@ -37,6 +43,13 @@ typedef struct ms_weights {
     double lateness, target, pace;
     double overheating, hottest; /* per degree of steady temperature above `hottest` */
 } ms_weights;
+
+/* Empties the builder, for a schedule that only appends. */
+void ms_listing_restart(const ms_listing *listing);
+/* Fills `offers` with the task's cheapest placement on each node type that can run it, and returns
+ * their number. */
+size_t ms_list_offers(const ms_listing *listing, size_t task, const ms_weights *weights);
+const ms_offer_of_type *ms_best_offer(const ms_listing *listing, size_t count);
 
 /* Each task goes after the last task of the node, and at the level, where the weighted sum is
  * least. Ties go to the earliest finish. */

@@ -156,6 +156,10 @@ mosched_status mosched_run_propose_archive(mosched_run *run, mosched_archive *ar
     return MOSCHED_OK;
 }
 
+ms_trace *ms_trace_of(mosched_run *run) {
+    return &run->front->trace;
+}
+
 void mosched_run_prove(mosched_run *run) {
     /* Reclaiming may trade a proven point for one with less energy and more of something else. */
     run->front->proven = !mosched_options_flag(run->options, MS_RECLAIM_SLACK);
@@ -213,11 +217,20 @@ static mosched_status execute(mosched_run *run, mosched_error *error) {
     MS_TRY(ms_front_create(run->problem, &run->front, error));
     MS_TRY(mosched_evaluator_create(run->problem, &run->evaluator, error));
     MS_TRY(mosched_builder_create(run->problem, &run->builder, error));
+    ms_trace *trace = ms_trace_of(run);
+    *trace = (ms_trace){.is_on = mosched_options_flag(run->options, MS_TRACE),
+                        .effort = &run->effort,
+                        .objectives = run->problem->objective_count,
+                        .points = mosched_run_points(run)};
     MS_TRY(call_scheduler(run, error));
+    run->front->proven &= mosched_front_count(run->front) <= mosched_run_points(run);
     MS_TRY(ms_archive_thin(&run->front->archive, mosched_run_points(run), error));
     run->front->evaluations = run->effort.spent ? run->effort.spent : run->proposals;
     run->front->seconds = ms_effort_elapsed(&run->effort);
-    return MOSCHED_OK;
+    for (size_t i = ms_trace_begin(trace, true) ? mosched_front_count(run->front) : 0; i-- > 0;) {
+        ms_trace_add(trace, &run->front->archive.members.items[i].score);
+    }
+    return ms_trace_finish(trace, error);
 }
 
 mosched_status mosched_solve(const mosched_problem *problem, const mosched_options *options,

@@ -53,6 +53,7 @@ static mosched_status search(mosched_run *run, mosched_archive *archive, mosched
         const mosched_metrics *metrics = mosched_evaluate_plan(mosched_run_evaluator(run), plan);
         status = mosched_archive_offer(archive, plan, metrics, error);
         mosched_effort_spend(mosched_run_effort(run), 1);
+        mosched_run_trace(run, archive);
         if (status != MOSCHED_OK || !mosched_effort_left(mosched_run_effort(run))) {
             break;
         }

@@ -1,0 +1,117 @@
+#include "schedulers/fusion/breeding.h"
+
+/* What the steps take, beside an evaluation's 1. A clock would make the search unrepeatable. */
+#define RECIPE_LABOUR 7.0
+#define SWEEP_LABOUR 4.0
+#define MOVES_LABOUR 12.0
+
+/* The chances of a parent from the fringe, and from an end of the front; and of a recipe changed
+ * along the way to a neighbour's. */
+#define FROM_FRINGE 0.3
+#define FROM_END 0.2
+#define FROM_ONLY_END 0.7
+#define BY_DIFFERENCE 0.4
+
+mosched_status ms_nursery_init(ms_nursery *n, mosched_error *error) {
+    const ms_setting *s = n->elite->setting;
+    MS_TRY(ms_listing_init(&n->listing, s->problem, error));
+    MS_TRY(mosched_evaluator_create(s->problem, &n->evaluator, error));
+    n->kitchen = ms_kitchen_create(s, n->listing.builder, &n->arena);
+    n->polisher = ms_polisher_create(s, &n->arena);
+    n->breeder = ms_breeder_create(s->problem, &n->arena);
+    n->meter = ms_volume_meter_create(&n->arena, n->elite->capacity, n->axes.count);
+    return n->arena.failed ? MS_NO_MEMORY(error) : MOSCHED_OK;
+}
+
+void ms_nursery_free(ms_nursery *n) {
+    mosched_evaluator_free(n->evaluator);
+    ms_listing_free(&n->listing);
+    ms_arena_free(&n->arena);
+}
+
+/* `parent` may be NULL. */
+static void judge(ms_nursery *n, const ms_individual *parent, ms_job *job) {
+    const ms_setting *s = n->elite->setting;
+    ms_individual *child = &job->child;
+    child->metrics = *mosched_evaluate_plan(n->evaluator, child->plan);
+    child->score = (ms_score){.violation = mosched_problem_violation(s->problem, &child->metrics)};
+    for (size_t k = 0; k < n->axes.count; k++) {
+        child->score.objective[k] = child->metrics.value[n->axes.metrics[k]];
+    }
+    job->spent++;
+    job->labour++;
+    job->gain = parent && ms_covers(&parent->score, &child->score)
+                    ? 0
+                    : ms_elite_gain(n->elite, &n->meter, &child->score);
+    job->for_fringe = n->fringe && ms_fringe_wants(n->fringe, &child->score);
+}
+
+void ms_adopt(ms_nursery *n, const mosched_step *plan, ms_job *job) {
+    const ms_setting *s = n->elite->setting;
+    ms_recipe_draw(s, &job->random, job->child.genes);
+    memcpy(job->child.plan, plan, s->tasks * sizeof *plan);
+    judge(n, NULL, job);
+}
+
+static void cook(ms_nursery *n, ms_job *job) {
+    ms_recipe_follow(&n->kitchen, job->child.genes, job->child.plan);
+    job->labour += RECIPE_LABOUR;
+}
+
+/* The ends of the front decide its reach, so they are picked more often. */
+static const ms_individual *pick_parent(const ms_nursery *n, mosched_random *random) {
+    const ms_elite *elite = n->elite;
+    const size_t objectives = elite->setting->problem->objective_count;
+    const ms_individual *outsider =
+        n->fringe && ms_chance(random, FROM_FRINGE) ? ms_fringe_pick(n->fringe, random) : NULL;
+    if (outsider) {
+        return outsider;
+    }
+    return &elite->members[ms_chance(random, objectives == 1 ? FROM_ONLY_END : FROM_END)
+                               ? elite->best_in[ms_below(random, objectives)]
+                               : ms_below(random, elite->count)];
+}
+
+typedef void (*change)(ms_nursery *n, const ms_individual *parent, ms_job *job);
+
+static void vary(ms_nursery *n, const ms_individual *parent, ms_job *job) {
+    const ms_setting *s = n->elite->setting;
+    if (n->elite->count > 2 && ms_chance(&job->random, BY_DIFFERENCE)) {
+        const ms_individual *other = ms_elite_neighbour(n->elite, parent, &job->random);
+        ms_recipe_shift(s, parent->genes, other->genes, ms_between(&job->random, -0.7, 0.7),
+                        job->child.genes);
+    } else {
+        ms_recipe_mutate(s, &job->random, job->child.genes);
+    }
+    cook(n, job);
+}
+
+static void polish(ms_nursery *n, const ms_individual *parent, ms_job *job) {
+    const ms_polish how = ms_polish_draw(n->elite->setting, &parent->metrics, parent->plan,
+                                         job->child.genes, &job->random);
+    job->labour += SWEEP_LABOUR + MOVES_LABOUR * how.share;
+    ms_polish_plan(&n->polisher, how, &job->random, job->child.plan);
+}
+
+static void mutate(ms_nursery *n, const ms_individual *parent, ms_job *job) {
+    (void)parent;
+    ms_mutate(&n->breeder, &job->random, job->child.plan);
+}
+
+static void cross(ms_nursery *n, const ms_individual *parent, ms_job *job) {
+    const ms_individual *other = ms_elite_neighbour(n->elite, parent, &job->random);
+    ms_cross(&n->breeder, parent->plan, other->plan, &job->random, job->child.plan);
+}
+
+void ms_breed(ms_nursery *n, ms_job *job) {
+    static const change changes[MS_WAYS] = {NULL, vary, polish, mutate, cross};
+    const ms_individual *parent = job->way == MS_WAY_DRAW ? NULL : pick_parent(n, &job->random);
+    if (parent) {
+        ms_individual_copy(n->elite->setting, &job->child, parent);
+        changes[job->way](n, parent, job);
+    } else {
+        ms_recipe_draw(n->elite->setting, &job->random, job->child.genes);
+        cook(n, job);
+    }
+    judge(n, parent, job);
+}

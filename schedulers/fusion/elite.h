@@ -1,0 +1,58 @@
+/* Fusion's population: the undominated schedules, thinned by what each adds to the hypervolume.
+ * That is measured between logarithms where an objective is positive, up to a tenth past the worst.
+ * The best in each objective always stays. While none is within the limits, it is the nearest miss.
+ */
+#ifndef MS_FUSION_ELITE_H
+#define MS_FUSION_ELITE_H
+
+#include "core/base/sort.h"
+#include "core/pareto/hypervolume.h"
+#include "core/pareto/score.h"
+#include "schedulers/fusion/setting.h"
+
+typedef struct ms_individual {
+    mosched_metrics metrics;
+    ms_score score;
+    double *genes; /* the recipe that it was made from, or its ancestor's */
+    mosched_step *plan;
+} ms_individual;
+
+typedef struct ms_elite {
+    ms_arena *arena;
+    const ms_setting *setting;
+    size_t dimensions, size, capacity;
+    ms_individual *members; /* those past `count` only lend their memory */
+    ms_point *points;       /* by member */
+    size_t count;
+    ms_point best, reference;
+    bool logarithmic[MOSCHED_MAX_OBJECTIVES];
+    size_t best_in[MOSCHED_MAX_OBJECTIVES];
+    double box;       /* the volume from the best to the reference */
+    double threshold; /* about the least that a member must add to stay */
+    bool changed;     /* since the scales were set */
+    ms_volume_meter meter;
+    ms_keyed *keys;
+} ms_elite;
+
+/* It holds about `size` members. The arena has failed if memory ran out. */
+ms_elite ms_elite_create(const ms_setting *setting, size_t dimensions, size_t size,
+                         ms_arena *arena);
+/* False if memory ran out. */
+bool ms_individual_create(const ms_setting *setting, ms_arena *arena, ms_individual *individual);
+void ms_individual_copy(const ms_setting *setting, ms_individual *to, const ms_individual *from);
+
+/* The share of the box that a score would add, or 0 if it would not stay. Many threads may ask at
+ * once, each with its own meter. */
+double ms_elite_gain(const ms_elite *elite, const ms_volume_meter *meter, const ms_score *score);
+/* A random one of the members near this individual. */
+const ms_individual *ms_elite_neighbour(const ms_elite *elite, const ms_individual *of,
+                                        mosched_random *random);
+
+/* Unless the child is dominated, trades its memory for some that is spare. False if memory ran out.
+ */
+bool ms_elite_add(ms_elite *elite, ms_individual *child);
+/* Call it after adding, before any of the questions above. */
+void ms_elite_settle(ms_elite *elite);
+void ms_elite_thin(ms_elite *elite, size_t keep);
+
+#endif

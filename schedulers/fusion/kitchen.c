@@ -1,0 +1,128 @@
+#include "schedulers/fusion/kitchen.h"
+
+#include "schedulers/fusion/recipe.h"
+#include "schedulers/toolkit/builder.h"
+
+/* A type's genes, decoded. */
+typedef struct ms_type_use {
+    size_t end_node; /* the nodes from the type's first up to this one are used */
+    double level;    /* between two, the tasks alternate */
+    double price, boost;
+    double longest_gap; /* a longer one costs no more, since the node sleeps */
+} type_use;
+
+typedef struct tastes {
+    double target, pace, lead, lateness, hurry, gaps;
+    bool rotates;
+    mosched_fit fit;
+} tastes;
+
+ms_kitchen ms_kitchen_create(const ms_setting *setting, mosched_builder *builder, ms_arena *arena) {
+    return (ms_kitchen){setting, builder, MS_NEW(arena, type_use, setting->types)};
+}
+
+static tastes decode(const ms_kitchen *kitchen, const double *genes) {
+    const ms_setting *s = kitchen->setting;
+    const double *own = genes + MS_COMMON_GENES;
+    for (size_t type = 0; type < s->types; type++, own += MS_TYPE_GENES) {
+        const ms_node_type *t = &s->problem->platform->types[type];
+        kitchen->uses[type] = (type_use){
+            .end_node = s->first_node[type] + (size_t)(own[MS_GENE_SHARE] * (double)t->count + 0.5),
+            .level = own[MS_GENE_LEVEL] * (double)(t->level_count - 1),
+            .price = ms_gene_value(own[MS_GENE_PRICE], 1 / MS_PRICE_RANGE, MS_PRICE_RANGE),
+            .boost = ms_gene_value(genes[MS_GENE_BOOST], 0.1, 1000) / (double)t->level_count,
+            .longest_gap = isinf(t->longest_idle) ? 0 : t->longest_idle};
+    }
+    const double target =
+        s->heft.value[MOSCHED_MAKESPAN] *
+        ms_gene_value(genes[MS_GENE_TARGET], MS_SHORTEST_TARGET, MS_LONGEST_TARGET);
+    return (tastes){.target = target,
+                    .pace = ms_gene_value(genes[MS_GENE_PACE], 0.01, 1.2),
+                    .lead = ms_gene_value(genes[MS_GENE_LEAD], 0.01, 1),
+                    .lateness = ms_gene_value(genes[MS_GENE_LATENESS], 0.01, 100),
+                    .hurry = ms_gene_value(genes[MS_GENE_HURRY], 1e-3, 10),
+                    .gaps = genes[MS_GENE_GAPS] * genes[MS_GENE_GAPS],
+                    .rotates = genes[MS_GENE_ROTATE] > 0.5,
+                    .fit = genes[MS_GENE_INSERT] > 0.7 ? MOSCHED_INSERT : MOSCHED_APPEND};
+}
+
+/* Of the nodes that start first, the one that has waited least, or if they rotate most. */
+static size_t first_to_start(const mosched_builder *builder, const tastes *t, size_t first,
+                             size_t end, double seconds) {
+    size_t best = first;
+    double earliest = INFINITY;
+    double tie = 0;
+    for (size_t node = first; node < end; node++) {
+        const double free_at = builder->timelines[node].free_at;
+        const double start =
+            ms_builder_start(builder, node, ms_builder_arrival(builder, node), seconds, t->fit);
+        const double key = t->rotates ? free_at : -free_at;
+        const bool better = (start < earliest) | ((start == earliest) & (key < tie));
+        best = better ? node : best;
+        tie = better ? key : tie;
+        earliest = ms_min(start, earliest);
+    }
+    return best;
+}
+
+typedef struct choice {
+    mosched_placement placement;
+    double price;
+} choice;
+
+/* Higher levels are tried only while the task is late. */
+static void try_type(const ms_kitchen *kitchen, const tastes *t, size_t task, size_t type,
+                     double due, double dither, choice *best) {
+    const ms_setting *s = kitchen->setting;
+    const ms_tables *tables = &s->problem->tables;
+    const mosched_builder *builder = kitchen->builder;
+    const type_use *use = &kitchen->uses[type];
+    const ms_state *states = ms_states_of(s, type);
+    size_t level = (size_t)ms_min(use->level + dither, (double)(ms_levels_of(s, type) - 1));
+    double seconds = ms_duration_in(tables, task, type, &states[level]);
+    const size_t node = first_to_start(builder, t, s->first_node[type], use->end_node, seconds);
+    const double start =
+        ms_builder_start(builder, node, ms_builder_arrival(builder, node), seconds, t->fit);
+    const double gap =
+        ms_min(ms_max(0, start - builder->timelines[node].free_at), use->longest_gap);
+    const double work = use->price * ms_top_time(tables, task, type);
+    for (double price = work + use->price * t->gaps * gap;; price += work * use->boost) {
+        const double finish = start + seconds;
+        const double total = price + t->hurry * finish + t->lateness * ms_max(0, finish - due);
+        if (total < best->price) {
+            *best =
+                (choice){{{(uint32_t)task, (uint16_t)node, (uint16_t)level}, start, finish}, total};
+        }
+        if (finish <= due || ++level == ms_levels_of(s, type)) {
+            break;
+        }
+        seconds = ms_duration_in(tables, task, type, &states[level]);
+    }
+}
+
+void ms_recipe_follow(const ms_kitchen *kitchen, const double *genes, mosched_step *plan) {
+    const double golden = 0.6180339887498949; /* its multiples fill 0 to 1 evenly */
+    const ms_setting *s = kitchen->setting;
+    mosched_builder *builder = kitchen->builder;
+    const tastes t = decode(kitchen, genes);
+    double dither = 0;
+    ms_builder_restart(builder, t.fit);
+    for (size_t i = 0; i < s->tasks; i++) {
+        const size_t task = s->order[i];
+        const double due =
+            t.target * ms_min(1 - t.pace * s->tail[task], s->progress[task] + t.lead);
+        choice best = {.price = INFINITY};
+        dither += dither + golden < 1 ? golden : golden - 1;
+        ms_builder_find_arrival(builder, task);
+        for (size_t type = 0; type < s->types; type++) {
+            if (kitchen->uses[type].end_node > s->first_node[type] &&
+                ms_top_time(&s->problem->tables, task, type) < INFINITY) {
+                try_type(kitchen, &t, task, type, due, dither, &best);
+            }
+        }
+        mosched_builder_place(builder, best.price < INFINITY
+                                           ? best.placement
+                                           : mosched_builder_earliest_finish(builder, task, t.fit));
+    }
+    memcpy(plan, mosched_builder_plan(builder), s->tasks * sizeof *plan);
+}

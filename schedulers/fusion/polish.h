@@ -1,0 +1,44 @@
+/* Polishing: one sweep through a plan, which moves tasks to cheaper nodes and levels.
+ *
+ * It first finds how late each task may start if the plan is to end by a target. A task may then go
+ * wherever it keeps those times for its children and for the node's next task, so each move is
+ * judged by itself, without evaluating the plan. With a target above the makespan, that turns slack
+ * into lower levels. With one below it, the critical tasks move. Gaps have their price, so they
+ * close. */
+#ifndef MS_FUSION_POLISH_H
+#define MS_FUSION_POLISH_H
+
+#include "core/base/sort.h"
+#include "schedulers/fusion/setting.h"
+
+typedef struct ms_polish {
+    double target;           /* the makespan */
+    double prices[MS_TERMS]; /* of each unit */
+    double spare[MS_TERMS];  /* how much each may grow before it breaks a limit */
+    double time_price;       /* of each second that a task holds a node */
+    double lateness;         /* of each second that it would add to the target */
+    double hottest;          /* no task moves to a level whose steady temperature is higher */
+    double share;            /* of the tasks that may move; of late ones, more may */
+    size_t emptied;          /* a node that all its tasks should leave, or MS_NONE */
+} ms_polish;
+
+/* For a plan with these metrics. The recipe's weights drift a little first. */
+ms_polish ms_polish_draw(const ms_setting *setting, const mosched_metrics *now,
+                         const mosched_step *plan, double *genes, mosched_random *random);
+
+/* One thread's working memory. */
+typedef struct ms_polisher {
+    const ms_setting *setting;
+    struct ms_polished_task *tasks;
+    struct ms_polished_node *nodes;
+    struct ms_polished_mode *modes;
+    double *least_prices; /* by type */
+    ms_keyed *keys;
+} ms_polisher;
+
+/* The arena has failed if memory ran out. */
+ms_polisher ms_polisher_create(const ms_setting *setting, ms_arena *arena);
+void ms_polish_plan(const ms_polisher *polisher, ms_polish how, mosched_random *random,
+                    mosched_step *plan);
+
+#endif

@@ -1,0 +1,75 @@
+/* What all of fusion's parts know about the problem, worked out once. */
+#ifndef MS_FUSION_SETTING_H
+#define MS_FUSION_SETTING_H
+
+#include "core/base/math.h"
+#include "core/model/problem.h"
+#include "mosched/random.h"
+
+/* The metrics that are sums over the tasks, and so can be given a price. */
+typedef enum ms_term {
+    MS_TERM_ENERGY,
+    MS_TERM_HAZARD,
+    MS_TERM_MONEY,
+    MS_TERM_BYTES,
+    MS_TERMS
+} ms_term;
+
+typedef struct ms_setting {
+    const mosched_problem *problem;
+    size_t tasks, nodes, types;
+    mosched_metrics heft;
+    mosched_metric metric_of[MS_TERMS];
+    bool matters[MS_TERMS]; /* as an objective or a limit */
+    bool minds_heat;        /* the same, for the peak temperature */
+    const size_t *order;    /* by upward rank */
+    double *tail;       /* by task: the longest path after it, as a share of the longest of all */
+    double *progress;   /* by task: the share of the work that is done, in `order`, with it */
+    size_t *first_node; /* by type, and one more */
+    size_t *first_mode; /* by type, and one more; a mode is a type at a level */
+    double (*rates)[MS_TERMS]; /* by mode: what a second of running adds to a node at rest */
+} ms_setting;
+
+/* `ranks` and `order` are borrowed. */
+mosched_status ms_setting_init(ms_setting *setting, const mosched_problem *problem,
+                               const mosched_metrics *heft, const double *ranks,
+                               const size_t *order, ms_arena *arena, mosched_error *error);
+
+static inline size_t ms_levels_of(const ms_setting *setting, size_t type) {
+    return setting->first_mode[type + 1] - setting->first_mode[type];
+}
+
+/* Of the type's levels; it must have a node. */
+static inline const ms_state *ms_states_of(const ms_setting *setting, size_t type) {
+    return setting->problem->tables.nodes[setting->first_node[type]].states + MS_REST_STATES;
+}
+
+static inline mosched_step ms_top_step(const ms_setting *setting, size_t task, size_t node) {
+    return (mosched_step){(uint32_t)task, (uint16_t)node,
+                          (uint16_t)(setting->problem->tables.nodes[node].levels - 1)};
+}
+
+static inline size_t ms_below(mosched_random *random, size_t bound) {
+    return mosched_random_below(random, (uint32_t)bound);
+}
+
+static inline double ms_between(mosched_random *random, double low, double high) {
+    return low + (high - low) * (mosched_random_next(random) * 0x1p-32);
+}
+
+static inline bool ms_chance(mosched_random *random, double probability) {
+    return ms_between(random, 0, 1) < probability;
+}
+
+static inline double ms_log_between(mosched_random *random, double low, double high) {
+    return low * ms_exp(ms_between(random, 0, ms_log(high / low)));
+}
+
+/* About normal, with a deviation of 1. */
+static inline double ms_bell(mosched_random *random) {
+    const double first = ms_between(random, -1, 1);
+    const double second = ms_between(random, -1, 1);
+    return first + second + ms_between(random, -1, 1);
+}
+
+#endif

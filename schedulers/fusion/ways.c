@@ -1,0 +1,42 @@
+#include "schedulers/fusion/ways.h"
+
+/* Recipes come first: there is little use in refining a front that has yet to find its place. */
+#define DRAWN_GENERATIONS 3
+#define VARIED_GENERATIONS 15
+
+void ms_ways_begin(ms_ways *ways, uint64_t generation) {
+    const double usual_labour[MS_WAYS] = {8, 8, 7, 1, 1};
+    const double least_share[MS_WAYS] = {0.06, 0.15, 0.1, 0.03, 0.02};
+    const double early_share[MS_WAYS] = {generation < DRAWN_GENERATIONS ? 1 : 0.25,
+                                         generation < DRAWN_GENERATIONS ? 0 : 1};
+    const double kept = 1 - 4 / (double)(generation + 10);
+    double rates[MS_WAYS];
+    double all_rates = 1e-300;
+    for (size_t way = 0; way < MS_WAYS; way++) {
+        ways->gains[way] *= kept;
+        ways->labours[way] *= kept;
+        rates[way] = ways->gains[way] / (ways->labours[way] + 1);
+        all_rates += rates[way];
+    }
+    double total = 0;
+    for (size_t way = 0; way < MS_WAYS; way++) {
+        const bool early = generation < VARIED_GENERATIONS;
+        const double share = early ? early_share[way] : least_share[way] + rates[way] / all_rates;
+        total += ways->left_out[way] && way != MS_WAY_DRAW ? 0 : share / usual_labour[way];
+        ways->up_to[way] = total;
+    }
+}
+
+ms_way ms_ways_pick(const ms_ways *ways, mosched_random *random) {
+    const double drawn = ms_between(random, 0, ways->up_to[MS_WAYS - 1]);
+    size_t way = 0;
+    while (way + 1 < MS_WAYS && drawn >= ways->up_to[way]) {
+        way++;
+    }
+    return (ms_way)way;
+}
+
+void ms_ways_credit(ms_ways *ways, const ms_job *job) {
+    ways->gains[job->way] += job->gain;
+    ways->labours[job->way] += job->labour;
+}
