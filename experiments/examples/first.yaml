@@ -3,4 +3,4 @@ workloads: [variant-calling.yaml]
 objectives: [makespan, energy, reliability]
 constraints:
   budget: {between: 0.75} # three quarters of the way from a cheap greedy schedule's cost to HEFT's
-schedulers: [nsga2]
+schedulers: [fusion]

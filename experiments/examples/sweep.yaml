@@ -7,5 +7,5 @@ constraints:
   max_temperature: 85 °C
 schedulers:
   - heft
-  - {name: nsga2, evaluations: 30000, points: 40}
+  - {name: fusion, evaluations: 10000, points: 40}
 repeats: 3

@@ -30,6 +30,7 @@ mosched_status mosched_register_builtins(mosched_registry *registry, mosched_err
         &ms_spea2.descriptor,
         &ms_moead.descriptor,
         &ms_aco.descriptor,
+        &ms_exact_scheduler.descriptor,
         &ms_import.descriptor,
         &ms_wfformat_reader.descriptor,
         &ms_dax_reader.descriptor,

@@ -3,7 +3,8 @@
 #include "core/base/sort.h"
 #include "schedulers/toolkit/timeline.h"
 
-#define LOAD_WEIGHT 0.3 /* beside the makespan, which alone would leave the walk on wide plateaus  \
+#define LOAD_WEIGHT                                                                                \
+    0.3                 /* beside the makespan, which alone would leave the walk on wide plateaus  \
                          */
 #define GROUP_GROWS 0.6 /* chances */
 #define DISTURB_AGAIN 0.4

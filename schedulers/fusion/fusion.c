@@ -19,7 +19,8 @@ enum {
     USUAL_EVALUATIONS = 30000,
     LEAST_POPULATION = 50,
     FEWEST_JOBS = 16, /* while generations are few, each should build on the last */
-    MOST_JOBS = 64
+    MOST_JOBS = 64,
+    FIRST_SPRINT = 500 /* about its labour, which breeding must earn first */
 };
 
 typedef enum part { EVOLUTION, REPAIR, POLISHING, MUTATION, CROSSOVER, ANNEALING, PARTS } part;
@@ -45,7 +46,7 @@ typedef struct search {
     size_t threads;
     ms_job jobs[MS_SPRINTERS + MOST_JOBS];
     size_t sprint_count, job_count; /* of this generation; the sprints come first */
-    double sprinted, bred;          /* labour, of late */
+    double sprinted, bred;          /* labour */
     uint64_t generation;
     double check_seconds; /* that the runner takes for one schedule */
 } search;
@@ -124,7 +125,7 @@ static ms_job *add_job(search *s, size_t allowed, uint64_t *left) {
 static void plan_jobs(search *s, uint64_t left) {
     const double share =
         s->generation == 0 || s->without[ANNEALING] ? 0 : ms_sprinting_share(&s->elite);
-    const bool sprints = share > 0 && s->sprinted * (1 - share) <= s->bred * share;
+    const bool sprints = share > 0 && (s->sprinted + FIRST_SPRINT) * (1 - share) <= s->bred * share;
     s->job_count = 0;
     while (sprints && s->job_count < MS_SPRINTERS && left > 1) {
         ms_sprinter *sprinter = &s->sprinters[s->job_count];

@@ -1,8 +1,6 @@
 #include "schedulers/fusion/sprinters.h"
 
-/* Of a step, in evaluations. */
-#define ANNEALING_LABOUR 12.0
-#define BALANCING_LABOUR 0.3
+#define ANNEALING_LABOUR 12.0 /* of a step, in evaluations */
 
 ms_sprinter ms_sprinter_create(const ms_setting *s, const mosched_step *plan, mosched_random random,
                                ms_arena *arena) {
@@ -39,7 +37,7 @@ double ms_sprinting_share(const ms_elite *elite) {
 
 size_t ms_sprint_length(const ms_setting *s) {
     const size_t size = s->tasks + s->problem->graph->edges.count / 8;
-    return ms_can_balance(s->problem) ? 1000 : 2 + 6000 / size;
+    return ms_can_balance(s->problem) ? 200 : 2 + 4000 / (size + 40);
 }
 
 void ms_sprint(const ms_sprinter *sprinter, ms_nursery *nursery, ms_job *job) {
@@ -47,7 +45,7 @@ void ms_sprint(const ms_sprinter *sprinter, ms_nursery *nursery, ms_job *job) {
     const bool shorter = sprinter->balancer ? ms_balance(sprinter->balancer, steps, sprinter->plan)
                                             : ms_anneal(sprinter->annealer, steps, sprinter->plan);
     job->spent = steps;
-    job->labour = (double)steps * (sprinter->balancer ? BALANCING_LABOUR : ANNEALING_LABOUR);
+    job->labour = (double)steps * (sprinter->balancer ? 1 : ANNEALING_LABOUR);
     if (shorter) {
         ms_adopt(nursery, sprinter->plan, job);
     }

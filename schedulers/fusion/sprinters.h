@@ -21,7 +21,7 @@ ms_sprinter ms_sprinter_create(const ms_setting *setting, const mosched_step *pl
                                mosched_random random, ms_arena *arena);
 /* The share of the labour that they deserve now. */
 double ms_sprinting_share(const ms_elite *elite);
-/* The evaluations of one job, which takes a millisecond or so. */
+/* The evaluations of one job, which takes well under a millisecond where the graph is small. */
 size_t ms_sprint_length(const ms_setting *setting);
 void ms_sprint(const ms_sprinter *sprinter, ms_nursery *nursery, ms_job *job);
 

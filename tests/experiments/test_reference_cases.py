@@ -48,6 +48,7 @@ class Reference(Case):
             }
             for listed in self.json("list")["schedulers"]
             if not any(option["required"] for option in listed["options"])
+            and listed["name"] != "exact"  # which refuses most of them
         ]
         optima = tsv("optimal-makespans.tsv")
         for nodes in {row["identical_nodes"] for row in optima}:

@@ -30,7 +30,7 @@ class Fronts(Case):
         (run,) = self.table("out/runs.csv")
         self.assertEqual(
             [run[key] for key in ("workload", "scheduler", "status", "points", "evaluations")],
-            ["g.yaml", "nsga2", "done", "8", "1500"],
+            ["g.yaml", "fusion", "done", "8", "1500"],
         )
         for part in (
             "the default built-in cluster",
@@ -79,7 +79,7 @@ class Fronts(Case):
         text = self.read("g.yaml").decode().replace("3 GB", "3e9").replace("\n", "\r\n")
         self.write("other.gz", gzip.compress(text.encode("utf-16")))
         plain = self.front("g.yaml", *QUICK, out="a")
-        other = self.front("other.gz", *QUICK, "--scheduler", "heft,nsga2", out="b")[1:]
+        other = self.front("other.gz", *QUICK, "--scheduler", "heft,fusion", out="b")[1:]
         reseeded = self.front("g.yaml", *QUICK, "--seed", 2, out="c")
         self.assertEqual([row["energy"] for row in plain], [row["energy"] for row in other])
         self.assertNotEqual(plain, reseeded)
@@ -174,7 +174,7 @@ class Fronts(Case):
             stderr=theirs,
         )
         os.close(theirs)
-        self.assertIn(b"run 1 of 1: nsga2 on g.yaml", os.read(ours, 4096))
+        self.assertIn(b"run 1 of 1: fusion on g.yaml", os.read(ours, 4096))
         os.close(ours)
 
 

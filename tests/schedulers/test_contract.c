@@ -34,6 +34,7 @@ static const char *file_with_a_schedule(const fixture *f) {
     return path;
 }
 
+/* NULL if the scheduler refuses a problem of this size. */
 static mosched_front *run(const mosched_descriptor *scheduler, const fixture *f, uint64_t seed,
                           size_t threads) {
     const mosched_settings settings = {.size = sizeof settings, .seed = seed, .threads = threads};
@@ -46,7 +47,8 @@ static mosched_front *run(const mosched_descriptor *scheduler, const fixture *f,
     if (ms_option_index(scheduler, "file") != MS_NONE) {
         OK(mosched_options_set(options, "file", file_with_a_schedule(f), &error));
     }
-    if (mosched_solve(f->problem, options, &settings, &front, &error) != MOSCHED_OK) {
+    if (mosched_solve(f->problem, options, &settings, &front, &error) != MOSCHED_OK &&
+        !strstr(error.message, "the problem is too large for")) {
         FAIL("%s, seed %d: %s", scheduler->name, (int)seed, error.message);
     }
     mosched_options_free(options);
@@ -111,6 +113,10 @@ static void check_all(const mosched_registry *registry, const fixture *f, const 
          i++) {
         const bool searches = scheduler->features & MOSCHED_FEATURE_SEARCH;
         mosched_front *one = run(scheduler, f, seed, 1);
+        if (!one) {
+            assert_true(mosched_graph_task_count(f->graph) > 4);
+            continue;
+        }
         mosched_front *three = run(scheduler, f, seed, 3);
         const mosched_metrics *metrics = mosched_front_metrics(one, 0);
         check_front(f, one);
