@@ -18,20 +18,25 @@ typedef struct tabulator {
     ms_json manifest;
 } tabulator;
 
-/* The depth is the same for every use, so that no status depends on which cases are summarized. */
-static mosched_status need_bound(ms_findings *findings, mosched_error *error) {
-    return findings->bound
-               ? MOSCHED_OK
-               : ms_case_bound(findings->c, MOSCHED_BOUND_QUICK, &findings->bound, error);
-}
-
 /* A cell holds what its scheduler knew. The bounds may know that it never had a chance. */
 static mosched_status settle_status(ms_cell *cell, ms_findings *findings, mosched_error *error) {
-    if (cell->status == MS_RUN_NOT_FOUND) {
-        MS_TRY(need_bound(findings, error));
-        cell->status =
-            mosched_bound_is_infeasible(findings->bound) ? MS_RUN_INFEASIBLE : cell->status;
+    const ms_case *c = findings->c;
+    if (cell->status != MS_RUN_NOT_FOUND || ms_case_allows(c, &c->heft)) {
+        return MOSCHED_OK;
     }
+    if (!findings->bound) {
+        MS_TRY(ms_case_bound(c, MOSCHED_BOUND_FLOORS, &findings->bound, error));
+    }
+    cell->status = mosched_bound_is_infeasible(findings->bound) ? MS_RUN_INFEASIBLE : cell->status;
+    return MOSCHED_OK;
+}
+
+static mosched_status summarize(const tabulator *t, ms_findings *findings, mosched_error *error) {
+    if (findings->feasible ? !findings->optimal : findings->infeasible && !findings->bound) {
+        mosched_bound_free(findings->bound);
+        MS_TRY(ms_case_bound(findings->c, MOSCHED_BOUND_QUICK, &findings->bound, error));
+    }
+    ms_summary_write(findings, t->summary);
     return MOSCHED_OK;
 }
 
@@ -89,8 +94,7 @@ static mosched_status tabulate_case(tabulator *t, size_t index, ms_findings *fin
         t->tally->suggested_id = findings->compromise->id;
     }
     if (index < MOST_SUMMARIZED) {
-        MS_TRY(findings->compromise ? need_bound(findings, error) : MOSCHED_OK);
-        ms_summary_write(findings, t->summary);
+        MS_TRY(summarize(t, findings, error));
     }
     return stage_plot(t, findings, index, error);
 }

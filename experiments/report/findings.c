@@ -43,8 +43,8 @@ mosched_status ms_findings_add(ms_findings *findings, const ms_scheduler_choice 
     ms_series *series = &findings->series[scheduler - findings->series[0].scheduler];
     series->runs++;
     series->unmet += cell->status == MS_RUN_NOT_FOUND || cell->status == MS_RUN_INFEASIBLE;
-    findings->proven =
-        findings->proven || cell->status == MS_RUN_OPTIMAL || cell->status == MS_RUN_INFEASIBLE;
+    findings->optimal = findings->optimal || cell->status == MS_RUN_OPTIMAL;
+    findings->infeasible = findings->infeasible || cell->status == MS_RUN_INFEASIBLE;
     series->failed += cell->status == MS_RUN_FAILED;
     series->evaluations += cell->evaluations;
     series->seconds += cell->seconds;

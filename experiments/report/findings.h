@@ -28,7 +28,7 @@ typedef struct ms_findings {
     ms_archive front;                 /* of all the series' points, which it borrows */
     bool feasible;                    /* else the front is the nearest miss, or empty */
     const ms_found_point *compromise; /* NULL if the front is empty */
-    bool proven;                      /* a run's status is optimal or infeasible */
+    bool optimal, infeasible;         /* some run has that status */
     mosched_bound *bound;             /* NULL until it is needed; freed with the findings */
 } ms_findings;
 
@@ -54,8 +54,8 @@ void ms_describe_goal(const ms_case *c, ms_text *out);
 
 /* The workload, the platform and the limits. */
 void ms_heading_write(const ms_case *c, ms_text *out);
-/* A few lines: the extreme points, a compromise, whether each limit binds, and the gap. Findings
- * with a point need their bound. */
+/* A few lines: the extreme points, a compromise, whether each limit binds, and the gap. It needs
+ * the bound for a front that is not proven, and for limits that are proven impossible. */
 void ms_summary_write(const ms_findings *findings, ms_text *out);
 /* An SVG with one panel for each pair of objectives. */
 void ms_plot_write(const ms_findings *findings, ms_text *out);

@@ -94,12 +94,12 @@ static void write_front_gap(const ms_findings *findings, ms_text *out) {
 }
 
 void ms_gap_write(const ms_findings *findings, ms_text *out) {
-    if (findings->feasible && findings->proven) {
+    if (findings->feasible && findings->optimal) {
         ms_text_add(out, "  The front is proven optimal: there is no gap.\n");
     } else if (findings->feasible) {
         write_objective_gaps(findings, out);
         write_front_gap(findings, out);
-    } else if (findings->proven || mosched_bound_is_infeasible(findings->bound)) {
+    } else if (findings->infeasible) {
         write_impossibility(findings->c, findings->bound, out);
     } else {
         ms_text_add(out, "  The limits are not proven impossible: more effort or another scheduler "

@@ -29,7 +29,7 @@ static double fastest_time(const mosched_problem *problem, size_t task, bool abo
 /* Follows the longest path down from the task that starts it. */
 static double mark_critical_chain(const sorter *s) {
     const mosched_graph *graph = s->problem->graph;
-    const ms_paths *paths = &s->survey->paths;
+    const ms_task_paths *paths = &s->survey->paths;
     size_t task = graph->sorted[0];
     double longest = -1;
     for (size_t i = 0; i < graph->tasks.count; i++) {

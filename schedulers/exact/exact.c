@@ -42,15 +42,13 @@ static const char *unmodelled_metric(const ms_linear *linear) {
     return NULL;
 }
 
-/* A schedule that keeps a limit only in the linear model shows that the model needs a lower cap. */
+/* A schedule that keeps a limit only in the linear model shows that its zone needs a lower cap. */
 static void tighten_caps(search *s, const mosched_metrics *truth, const mosched_metrics *score) {
     const ms_linear *linear = &s->survey.linear;
     for (mosched_metric metric = 0; mosched_metric_name(metric); metric++) {
         if (truth->value[metric] > linear->caps.value[metric] && !is_modelled(linear, metric)) {
-            for (size_t i = 0; i < s->zones.list.count; i++) {
-                double *cap = &s->zones.list.items[i].caps.value[metric];
-                *cap = ms_min(*cap, ms_just_below(score->value[metric]));
-            }
+            double *cap = &ms_zones_next(&s->zones)->caps.value[metric];
+            *cap = ms_min(*cap, ms_just_below(score->value[metric]));
         }
     }
 }

@@ -122,8 +122,8 @@ static void find_window(ms_load *load, side heads, side tails, const double *nee
     }
 }
 
-mosched_status ms_load_find(ms_load *load, const mosched_problem *problem, const ms_paths *paths,
-                            ms_arena *arena, mosched_error *error) {
+mosched_status ms_load_find(ms_load *load, const mosched_problem *problem,
+                            const ms_task_paths *paths, ms_arena *arena, mosched_error *error) {
     const size_t tasks = problem->graph->tasks.count;
     const size_t types = problem->tables.type_count;
     double *needs = MS_NEW(arena, double, tasks);

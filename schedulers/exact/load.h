@@ -15,10 +15,10 @@ typedef struct ms_load {
     double makespan;   /* none is shorter */
 } ms_load;
 
-mosched_status ms_load_find(ms_load *load, const mosched_problem *problem, const ms_paths *paths,
-                            ms_arena *arena, mosched_error *error);
+mosched_status ms_load_find(ms_load *load, const mosched_problem *problem,
+                            const ms_task_paths *paths, ms_arena *arena, mosched_error *error);
 
-static inline bool ms_window_holds(ms_window window, const ms_paths *paths, size_t task) {
+static inline bool ms_window_holds(ms_window window, const ms_task_paths *paths, size_t task) {
     return paths->heads.least[task] >= window.head && paths->tails.least[task] >= window.tail;
 }
 

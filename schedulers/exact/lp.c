@@ -17,7 +17,7 @@
 #define FRACTION 1e-9 /* the least that counts; a binary may be multiplied by a whole horizon */
 #define IMPROVEMENT 1e-9
 
-enum { NODE_PIVOTS = 5000 };
+enum { NODE_PIVOTS = 5000, PATIENCE = 100 };
 
 typedef struct reduced_cost {
     long double value, size;
@@ -31,6 +31,7 @@ typedef struct ms_lp_solver {
     double *prices; /* by row, from 1 as GLPK counts */
     reduced_cost *reduced;
     ms_interval *slack; /* by row */
+    bool has_new_costs; /* since the last solution */
 } ms_lp_solver;
 
 size_t ms_lp_add_column(ms_lp *lp, double low, double high) {
@@ -144,6 +145,7 @@ static int kind_of(ms_interval range) {
 
 static void load_ranges(const ms_lp *lp) {
     glp_prob *problem = lp->solver->problem;
+    lp->solver->has_new_costs = false;
     for (size_t i = 0; i < lp->rows.count; i++) {
         const ms_interval range = lp->rows.items[i];
         glp_set_row_bnds(problem, (int)i + 1, kind_of(range), range.low, range.high);
@@ -152,6 +154,7 @@ static void load_ranges(const ms_lp *lp) {
         const ms_lp_column *column = &lp->columns.items[i];
         const ms_interval range = column->range;
         glp_set_col_bnds(problem, (int)i + 1, kind_of(range), range.low, range.high);
+        lp->solver->has_new_costs |= glp_get_obj_coef(problem, (int)i + 1) != column->cost;
         glp_set_obj_coef(problem, (int)i + 1, column->cost);
     }
 }
@@ -291,6 +294,10 @@ typedef struct floor_search {
 static void find_floor(ms_lp *lp, void *context) {
     floor_search *search = context;
     glp_prob *problem = lp->solver->problem;
+    if (lp->solver
+            ->has_new_costs) { /* the dual method would have to start far from the last basis */
+        (void)simplex(problem, GLP_PRIMAL, search->pivots);
+    }
     const verdict status = solve_relaxed(lp, search->pivots);
     read_solution(lp);
     for (int row = 1; row <= (int)lp->rows.count; row++) {
@@ -309,7 +316,8 @@ typedef struct tree_search {
     ms_lp *lp;
     mosched_effort *effort;
     ms_propagator propagator;
-    double best; /* the cost of the solution in the columns; infinite while there is none */
+    double best;      /* the cost of the solution in the columns; infinite while there is none */
+    size_t fruitless; /* nodes since then */
     bool stopped, in_doubt;
 } tree_search;
 
@@ -350,6 +358,7 @@ static int solve_node(tree_search *search) {
     const int column = binary_to_fix(search->lp, status != SOLVED);
     if (column == 0 && status == SOLVED) {
         search->best = cost;
+        search->fruitless = 0;
         read_solution(search->lp);
     }
     search->in_doubt = search->in_doubt || (column == 0 && status != SOLVED);
@@ -358,7 +367,8 @@ static int solve_node(tree_search *search) {
 
 static void descend(tree_search *search) {
     ms_propagator *propagator = &search->propagator;
-    search->stopped = search->stopped || mosched_effort_left(search->effort) == 0;
+    search->stopped = search->stopped || mosched_effort_left(search->effort) == 0 ||
+                      (isfinite(search->best) && ++search->fruitless > PATIENCE);
     if (search->stopped || search->lp->out_of_memory) {
         return;
     }

@@ -51,7 +51,7 @@ double ms_lp_floor(ms_lp *lp, int pivots);
 typedef enum ms_lp_outcome { MS_LP_FOUND, MS_LP_EMPTY, MS_LP_STOPPED, MS_LP_FAILED } ms_lp_outcome;
 
 /* Branch and bound, on the binaries in the order that they were added. Each node spends one
- * evaluation. What it finds is the best solution unless the effort ran out. */
+ * evaluation. Once it has a solution it looks only a little longer for a better one. */
 ms_lp_outcome ms_lp_branch(ms_lp *lp, mosched_effort *effort);
 
 #endif

@@ -33,7 +33,7 @@ static size_t node_rank(const mosched_platform *platform, size_t node) {
 }
 
 /* Nodes of one type are alike, so task i need not look past the first i + 1 of them. */
-static size_t list_options(const mosched_problem *problem, size_t task, ms_option *options,
+static size_t list_options(const mosched_problem *problem, size_t task, ms_milp_option *options,
                            const ms_mode *modes) {
     const mosched_platform *platform = problem->platform;
     size_t count = 0;
@@ -46,9 +46,9 @@ static size_t list_options(const mosched_problem *problem, size_t task, ms_optio
         for (size_t i = 0; options && i < steps; i++) {
             const size_t level = i % type->level_count;
             options[count + i] =
-                (ms_option){.step = {(uint32_t)task, (uint16_t)(first + i / type->level_count),
-                                     (uint16_t)level},
-                            .mode = &modes[first_mode + level]};
+                (ms_milp_option){.step = {(uint32_t)task, (uint16_t)(first + i / type->level_count),
+                                          (uint16_t)level},
+                                 .mode = &modes[first_mode + level]};
         }
         count += steps;
         first += type->count;
@@ -69,7 +69,7 @@ mosched_status ms_milp_init(ms_milp *milp, const ms_survey *survey, ms_arena *ar
                             mosched_error *error) {
     const mosched_problem *problem = survey->linear.problem;
     const mosched_graph *graph = problem->graph;
-    ms_option *options = MS_NEW(arena, ms_option, ms_milp_step_count(problem));
+    ms_milp_option *options = MS_NEW(arena, ms_milp_option, ms_milp_step_count(problem));
     *milp = (ms_milp){.survey = survey,
                       .task_count = graph->tasks.count,
                       .crossings = MS_NEW(arena, size_t, graph->edges.count)};
@@ -89,11 +89,12 @@ mosched_status ms_milp_init(ms_milp *milp, const ms_survey *survey, ms_arena *ar
     return MOSCHED_OK;
 }
 
-static double excess_of(const ms_milp_task *task, const ms_option *option, mosched_metric metric) {
+static double excess_of(const ms_milp_task *task, const ms_milp_option *option,
+                        mosched_metric metric) {
     return option->seconds * option->mode->rate.value[metric] - task->least.value[metric];
 }
 
-static double path_of(const ms_milp *milp, const ms_option *option) {
+static double path_of(const ms_milp *milp, const ms_milp_option *option) {
     return ms_path_through(&milp->survey->paths, option->step.task, option->mode->type,
                            option->seconds);
 }
@@ -102,7 +103,7 @@ static double path_of(const ms_milp *milp, const ms_option *option) {
 static bool find_least(ms_milp_task *task) {
     for (size_t metric = 0; metric < MS_METRIC_COUNT; metric++) {
         double least = INFINITY;
-        for (const ms_option *option = task->options; option < task->end; option++) {
+        for (const ms_milp_option *option = task->options; option < task->end; option++) {
             if (isfinite(option->seconds)) {
                 least = ms_min(least, option->seconds * option->mode->rate.value[metric]);
             }
@@ -132,7 +133,8 @@ static bool find_room(ms_milp *milp) {
     return fits && milp->horizon >= milp->survey->load.makespan * (1 - ROUNDING);
 }
 
-static bool option_fits(const ms_milp *milp, const ms_milp_task *task, const ms_option *option) {
+static bool option_fits(const ms_milp *milp, const ms_milp_task *task,
+                        const ms_milp_option *option) {
     const double makespan = path_of(milp, option) * (1 - ROUNDING);
     bool fits = makespan <= milp->horizon;
     for (mosched_metric metric = 0; fits && mosched_metric_name(metric); metric++) {
@@ -147,7 +149,8 @@ static bool option_fits(const ms_milp *milp, const ms_milp_task *task, const ms_
 static bool narrow(ms_milp *milp) {
     const ms_survey *survey = milp->survey;
     for (size_t i = 0; i < milp->task_count; i++) {
-        for (ms_option *option = milp->tasks[i].options; option < milp->tasks[i].end; option++) {
+        for (ms_milp_option *option = milp->tasks[i].options; option < milp->tasks[i].end;
+             option++) {
             option->seconds =
                 ms_allowed_time(&survey->linear, &survey->paths, &milp->caps, i, option->mode);
         }
@@ -160,7 +163,7 @@ static bool narrow(ms_milp *milp) {
         dropped = false;
         for (const ms_milp_task *task = milp->tasks; task < milp->tasks + milp->task_count;
              task++) {
-            for (ms_option *option = task->options; option < task->end; option++) {
+            for (ms_milp_option *option = task->options; option < task->end; option++) {
                 if (isfinite(option->seconds) && !option_fits(milp, task, option)) {
                     option->seconds = INFINITY;
                     dropped = true;
@@ -199,7 +202,7 @@ static void add_columns(ms_milp *milp) {
     ms_lp *lp = &milp->lp;
     for (size_t i = 0; i < milp->task_count; i++) {
         ms_milp_task *task = &milp->tasks[graph->sorted[i]];
-        for (ms_option *option = task->options; option < task->end; option++) {
+        for (ms_milp_option *option = task->options; option < task->end; option++) {
             option->column = isfinite(option->seconds) ? ms_lp_add_binary(lp) : MS_NONE;
         }
         task->start = ms_lp_add_column(lp, 0, FULL);
@@ -218,15 +221,16 @@ static void add_columns(ms_milp *milp) {
 
 /* Adds `factor` if the task is on the node. */
 static void add_presence(ms_milp *milp, size_t row, size_t task, size_t node, double factor) {
-    for (const ms_option *option = milp->tasks[task].options; option < milp->tasks[task].end;
+    for (const ms_milp_option *option = milp->tasks[task].options; option < milp->tasks[task].end;
          option++) {
         ms_lp_add_term(&milp->lp, row, option->column, option->step.node == node ? factor : 0);
     }
 }
 
 /* The task's next option that is left and is on a later node than `after`, or NULL. */
-static const ms_option *next_node(const ms_milp_task *task, const ms_option *after) {
-    for (const ms_option *option = after ? after : task->options; option < task->end; option++) {
+static const ms_milp_option *next_node(const ms_milp_task *task, const ms_milp_option *after) {
+    for (const ms_milp_option *option = after ? after : task->options; option < task->end;
+         option++) {
         if (option->column != MS_NONE && (!after || option->step.node != after->step.node)) {
             return option;
         }
@@ -235,7 +239,7 @@ static const ms_option *next_node(const ms_milp_task *task, const ms_option *aft
 }
 
 static bool may_run_on(const ms_milp_task *task, size_t node) {
-    const ms_option *option = next_node(task, NULL);
+    const ms_milp_option *option = next_node(task, NULL);
     while (option && option->step.node != node) {
         option = next_node(task, option);
     }
@@ -244,7 +248,7 @@ static bool may_run_on(const ms_milp_task *task, size_t node) {
 
 static void add_task(ms_milp *milp, size_t index) {
     const ms_milp_task *task = &milp->tasks[index];
-    const ms_paths *paths = &milp->survey->paths;
+    const ms_task_paths *paths = &milp->survey->paths;
     ms_lp *lp = &milp->lp;
     const size_t once = ms_lp_add_row(lp, 1, 1);
     const size_t length = ms_lp_add_row(lp, 0, 0);
@@ -255,7 +259,7 @@ static void add_task(ms_milp *milp, size_t index) {
     ms_lp_add_term(lp, head, task->start, 1);
     ms_lp_add_term(lp, tail, milp->makespan, 1);
     ms_lp_add_term(lp, tail, task->finish, -1);
-    for (const ms_option *option = task->options; option < task->end; option++) {
+    for (const ms_milp_option *option = task->options; option < task->end; option++) {
         const size_t at = index * paths->type_count + option->mode->type;
         ms_lp_add_term(lp, once, option->column, 1);
         ms_lp_add_term(lp, length, option->column, -in_units(milp, option->seconds));
@@ -277,7 +281,7 @@ static void add_edge(ms_milp *milp, size_t index) {
     if (problem->tables.delays[index] == 0 && edge->bytes == 0) {
         return;
     }
-    for (const ms_option *at = next_node(parent, NULL); at; at = next_node(parent, at)) {
+    for (const ms_milp_option *at = next_node(parent, NULL); at; at = next_node(parent, at)) {
         const size_t crosses = ms_lp_add_row(lp, 0, INFINITY);
         ms_lp_add_term(lp, crosses, milp->crossings[index], 1);
         add_presence(milp, crosses, edge->from, at->step.node, -1);
@@ -288,7 +292,7 @@ static void add_edge(ms_milp *milp, size_t index) {
 /* If `a` is before `b`, it ends before that starts. Otherwise the row must be slack, and it is so
  * by no more than the paths allow. */
 static void add_sequence(ms_milp *milp, size_t a, size_t b) {
-    const ms_paths *paths = &milp->survey->paths;
+    const ms_task_paths *paths = &milp->survey->paths;
     const double overlap = milp->horizon - paths->tails.least[a] - paths->heads.least[b];
     const double slack = ms_max(overlap * milp->per_second, 0) + FULL / 1000;
     const size_t row = ms_lp_add_row(&milp->lp, -slack, INFINITY);
@@ -301,7 +305,7 @@ static void add_pair(ms_milp *milp, size_t a, size_t b) {
     const ms_milp_task *task = &milp->tasks[a];
     add_sequence(milp, a, b);
     add_sequence(milp, b, a);
-    for (const ms_option *at = next_node(task, NULL); at; at = next_node(task, at)) {
+    for (const ms_milp_option *at = next_node(task, NULL); at; at = next_node(task, at)) {
         if (may_run_on(&milp->tasks[b], at->step.node)) {
             const size_t row = ms_lp_add_row(&milp->lp, -1, INFINITY);
             ms_lp_add_term(&milp->lp, row, task->before[b], 1);
@@ -318,7 +322,7 @@ static void add_load(ms_milp *milp, size_t node, ms_window window) {
         ms_lp_add_row(&milp->lp, in_units(milp, window.head + window.tail), INFINITY);
     ms_lp_add_term(&milp->lp, row, milp->makespan, 1);
     for (size_t i = 0; i < milp->task_count; i++) {
-        for (const ms_option *option = milp->tasks[i].options; option < milp->tasks[i].end;
+        for (const ms_milp_option *option = milp->tasks[i].options; option < milp->tasks[i].end;
              option++) {
             if (option->step.node == node && ms_window_holds(window, &milp->survey->paths, i)) {
                 ms_lp_add_term(&milp->lp, row, option->column, -in_units(milp, option->seconds));
@@ -372,7 +376,7 @@ static void add_metric(ms_milp *milp, mosched_metric metric, double weight) {
     const metric_sum sum = {capped ? ms_lp_add_row(lp, -INFINITY, FULL * (1 + LEEWAY)) : MS_NONE,
                             capped ? FULL / room : 0, weight * FULL};
     for (const ms_milp_task *task = milp->tasks; task < milp->tasks + milp->task_count; task++) {
-        for (const ms_option *option = task->options; option < task->end; option++) {
+        for (const ms_milp_option *option = task->options; option < task->end; option++) {
             add_amount(lp, sum, option->column, excess_of(task, option, metric));
         }
     }
@@ -415,8 +419,8 @@ static bool is_set(const ms_milp *milp, size_t column) {
     return column != MS_NONE && milp->lp.columns.items[column].value > 0.5;
 }
 
-static const ms_option *chosen_option(const ms_milp *milp, size_t task) {
-    const ms_option *option = milp->tasks[task].options;
+static const ms_milp_option *chosen_option(const ms_milp *milp, size_t task) {
+    const ms_milp_option *option = milp->tasks[task].options;
     while (option + 1 < milp->tasks[task].end && !is_set(milp, option->column)) {
         option++;
     }
@@ -437,7 +441,7 @@ void ms_milp_forbid(ms_milp *milp) {
     ms_lp_reopen(&milp->lp);
     const size_t row = ms_lp_add_row(&milp->lp, -INFINITY, -1);
     for (size_t a = 0; a < milp->task_count && row != MS_NONE; a++) {
-        const ms_option *option = chosen_option(milp, a);
+        const ms_milp_option *option = chosen_option(milp, a);
         ms_lp_add_term(&milp->lp, row, option->column, 1);
         milp->lp.rows.items[row].high++;
         for (size_t b = 0; b < milp->task_count; b++) {

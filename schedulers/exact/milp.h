@@ -7,15 +7,15 @@
 enum { MS_MILP_MOST_TASKS = 24, MS_MILP_MOST_STEPS = 3000 };
 
 /* One way to run a task. */
-typedef struct ms_option {
+typedef struct ms_milp_option {
     mosched_step step;
     const ms_mode *mode;
     double seconds; /* infinite if the caps rule it out */
     size_t column;
-} ms_option;
+} ms_milp_option;
 
 typedef struct ms_milp_task {
-    ms_option *options, *end;
+    ms_milp_option *options, *end;
     mosched_metrics least;             /* that an option adds */
     uint32_t ancestors;                /* a bit for each */
     size_t start, finish;              /* columns */

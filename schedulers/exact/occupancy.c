@@ -91,8 +91,8 @@ static void add_band(const occupancy *o, ms_interval band, double span) {
 
 static void add_bands(const occupancy *o, ms_interval range) {
     const ms_linear *linear = &o->relaxation->survey->linear;
-    const size_t affordable = MOST_STAYS / (2 * (linear->mode_count + MS_REST_STATES));
-    const size_t bands = affordable < MOST_BANDS ? affordable + 1 : MOST_BANDS;
+    const double stays_in_a_band = 2 * (double)(linear->mode_count + MS_REST_STATES);
+    const size_t bands = (size_t)ms_min(1 + MOST_STAYS / stays_in_a_band, MOST_BANDS);
     const double cap = linear->caps.value[MOSCHED_PEAK_TEMPERATURE];
     const double top = ms_min(range.high, ms_max(cap, o->type->rest[MS_IDLE].steady));
     ms_interval band = {range.low, range.low};

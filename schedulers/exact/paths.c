@@ -81,10 +81,10 @@ static ms_margins margins_of(const mosched_problem *problem, bool backward, ms_a
     return s.margins;
 }
 
-mosched_status ms_paths_find(ms_paths *paths, const mosched_problem *problem, ms_arena *arena,
-                             mosched_error *error) {
-    *paths = (ms_paths){margins_of(problem, false, arena), margins_of(problem, true, arena),
-                        problem->tables.type_count, 0};
+mosched_status ms_task_paths_find(ms_task_paths *paths, const mosched_problem *problem,
+                                  ms_arena *arena, mosched_error *error) {
+    *paths = (ms_task_paths){margins_of(problem, false, arena), margins_of(problem, true, arena),
+                             problem->tables.type_count, 0};
     if (arena->failed) {
         return MS_NO_MEMORY(error);
     }
@@ -99,8 +99,8 @@ mosched_status ms_paths_find(ms_paths *paths, const mosched_problem *problem, ms
     return MOSCHED_OK;
 }
 
-double ms_allowed_time(const ms_linear *linear, const ms_paths *paths, const mosched_metrics *caps,
-                       size_t task, const ms_mode *mode) {
+double ms_allowed_time(const ms_linear *linear, const ms_task_paths *paths,
+                       const mosched_metrics *caps, size_t task, const ms_mode *mode) {
     const double seconds = ms_mode_time(linear, task, mode);
     const double hottest = caps->value[MOSCHED_PEAK_TEMPERATURE];
     const bool allowed =

@@ -93,7 +93,7 @@ static void add_crowding(ms_relaxation *r, size_t first_mode) {
 
 /* Two columns: the task's start, then its finish. */
 static void add_times(ms_relaxation *r, size_t task) {
-    const ms_paths *paths = &r->survey->paths;
+    const ms_task_paths *paths = &r->survey->paths;
     const double latest = in_units(r, r->survey->horizon) * 2;
     ms_lp *lp = &r->lp;
     const size_t start = ms_lp_add_column(lp, 0, latest);

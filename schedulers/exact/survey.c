@@ -159,7 +159,7 @@ mosched_status ms_survey_make(ms_survey *survey, const mosched_problem *problem,
                               mosched_error *error) {
     *survey = (ms_survey){0};
     MS_TRY(ms_linear_init(&survey->linear, problem, arena, error));
-    MS_TRY(ms_paths_find(&survey->paths, problem, arena, error));
+    MS_TRY(ms_task_paths_find(&survey->paths, problem, arena, error));
     MS_TRY(ms_load_find(&survey->load, problem, &survey->paths, arena, error));
     find_horizon(survey);
     find_floors(survey);

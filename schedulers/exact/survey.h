@@ -6,7 +6,7 @@
 
 typedef struct ms_survey {
     ms_linear linear;
-    ms_paths paths;
+    ms_task_paths paths;
     ms_load load;
     /* Of the schedules within the limits, for the metrics that the problem needs. All are infinite
      * if some task has no place within the limits. */

@@ -33,7 +33,7 @@ static const mosched_metrics *with_delays(const fixture *f, const mosched_step *
 /* A search's front, its schedules with delays, and random ones. */
 static void take_samples(const fixture *f, mosched_random *random, samples *taken) {
     static const char *const effort[] = {"evaluations", "600", "points", "20", NULL};
-    mosched_step plan[MOST_TASKS];
+    mosched_step plan[MOST_TASKS] = {{0}};
     mosched_front *front = solve(f->problem, "nsga2", effort, 1, 1);
     taken->count = 0;
     for (size_t i = 0; i < mosched_front_count(front); i++) {
