@@ -81,7 +81,7 @@ static size_t class_of(const sorter *s, size_t task) {
     return (role * s->kinds + kind % s->kinds) * s->sizes + size;
 }
 
-/* While members join, a run's seconds are per unit of weight. */
+/* While members join, a run's seconds and hazard are per unit of weight. */
 static void join(ms_class *class, const sorter *s, size_t task) {
     const ms_survey *survey = s->survey;
     const ms_linear *linear = &survey->linear;
@@ -90,12 +90,15 @@ static void join(ms_class *class, const sorter *s, size_t task) {
         const double seconds = ms_allowed_time(linear, &survey->paths, &linear->caps, task, mode);
         ms_class_run *run = &class->runs[i];
         if (class->members == 0) {
-            *run = (ms_class_run){{INFINITY, 0}, INFINITY};
+            *run = (ms_class_run){{INFINITY, 0}, INFINITY, INFINITY};
         }
         if (isfinite(seconds)) {
             const double share = seconds > 0 ? seconds / s->weights[task] : 0;
+            const double hazard =
+                seconds > 0 ? ms_mode_hazard(linear, mode, seconds) / s->weights[task] : 0;
             *run = (ms_class_run){
                 {ms_min(run->seconds.low, share), ms_max(run->seconds.high, share)},
+                ms_min(run->hazard, hazard),
                 ms_min(run->path, ms_path_through(&survey->paths, task, mode->type, seconds))};
         }
     }
@@ -110,6 +113,7 @@ static void finish(ms_classes *classes, size_t slots, size_t modes) {
     for (size_t i = 0; i < slots; i++) {
         const ms_class class = classes->items[i];
         for (ms_class_run *run = class.runs; class.members && run < class.runs + modes; run++) {
+            run->hazard = isinf(run->path) ? 0 : run->hazard * class.weight;
             run->seconds = isinf(run->path) ? (ms_interval){0, 0}
                                             : (ms_interval){run->seconds.low * class.weight,
                                                             run->seconds.high * class.weight};

@@ -9,7 +9,8 @@ typedef struct ms_class_run {
     /* With a share x of the class in this mode, that takes from x times `low` to x times `high`.
      * The two are equal if the members' times are proportional. */
     ms_interval seconds;
-    double path; /* the least makespan if any member runs so; infinite if none may */
+    double hazard; /* at least x times this */
+    double path;   /* the least makespan if any member runs so; infinite if none may */
 } ms_class_run;
 
 typedef struct ms_class {

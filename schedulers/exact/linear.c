@@ -5,6 +5,9 @@
 #include "core/base/math.h"
 
 #define LIMIT_SLACK 1e-9
+#define BRIEF 0.01 /* time constants; in a shorter run the closed form loses its digits */
+
+enum { MOST_STEEP_RUNS = 20000 }; /* tasks times modes; each needs a quadrature */
 
 double ms_watts_at(const ms_power_state *state, double celsius) {
     return state->watts + state->joules_per_degree * state->inverse_tau * (celsius - state->steady);
@@ -149,6 +152,31 @@ double ms_mode_peak(const ms_linear *linear, const ms_mode *mode, double seconds
     const ms_power_state *state = &type->levels[mode->level].state;
     const double rise = (state->steady - mode->coldest) * ms_settled(seconds * state->inverse_tau);
     return ms_max(type->rest[MS_IDLE].steady, mode->coldest + rise);
+}
+
+/* The W of states.h. */
+static double wear_integral(const ms_state *state, size_t terms, double temperature) {
+    double sum = 0;
+    for (size_t k = terms; k-- > 0;) {
+        sum = (sum + state->wear[k]) * temperature;
+    }
+    return sum;
+}
+
+double ms_mode_hazard(const ms_linear *linear, const ms_mode *mode, double seconds) {
+    const ms_state *state = mode->state;
+    const size_t terms = linear->problem->tables.wear_terms;
+    const double cold = seconds * mode->rate.value[MOSCHED_HAZARD];
+    const size_t runs = linear->problem->graph->tasks.count * linear->mode_count;
+    if (seconds * state->inverse_tau < BRIEF || (state->steep_law && runs > MOST_STEEP_RUNS)) {
+        return cold;
+    }
+    const double start = mode->coldest - state->center;
+    const double end = start + (state->steady - start) * ms_settled(seconds * state->inverse_tau);
+    const double wear = state->steep_law
+                            ? ms_steep_wear(state, start, seconds)
+                            : wear_integral(state, terms, start) - wear_integral(state, terms, end);
+    return ms_max(cold, (seconds * state->per_second[MS_FAULTS] + wear) * (1 - MS_WEAR_ERROR));
 }
 
 double ms_crossing_amount(const ms_linear *linear, size_t edge, mosched_metric metric) {

@@ -7,6 +7,8 @@
 #include "core/model/problem.h"
 #include "schedulers/exact/lp.h"
 
+#define MS_WEAR_ERROR 1e-6 /* the evaluator follows the wear law only this closely */
+
 /* A node type that has nodes, at one of its levels. */
 typedef struct ms_mode {
     size_t type, level;
@@ -45,6 +47,9 @@ static inline double ms_mode_time(const ms_linear *linear, size_t task, const ms
 
 /* The least peak temperature of a node that runs this long in this mode. */
 double ms_mode_peak(const ms_linear *linear, const ms_mode *mode, double seconds);
+/* The least hazard of such a run. It is above the linear model's, since a node that starts cold
+ * still heats up before the run may end. */
+double ms_mode_hazard(const ms_linear *linear, const ms_mode *mode, double seconds);
 /* What an edge adds to a metric if its tasks are on different nodes. */
 double ms_crossing_amount(const ms_linear *linear, size_t edge, mosched_metric metric);
 

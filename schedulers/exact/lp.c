@@ -16,6 +16,7 @@
 #define SUM_ERROR 1e-11L
 #define FRACTION 1e-9 /* the least that counts; a binary may be multiplied by a whole horizon */
 #define IMPROVEMENT 1e-9
+#define CLOSE 1e-3
 
 enum { NODE_PIVOTS = 5000, PATIENCE = 100 };
 
@@ -31,6 +32,7 @@ typedef struct ms_lp_solver {
     double *prices; /* by row, from 1 as GLPK counts */
     reduced_cost *reduced;
     ms_interval *slack; /* by row */
+    bool is_scaled;
     bool has_new_costs; /* since the last solution */
 } ms_lp_solver;
 
@@ -291,19 +293,32 @@ typedef struct floor_search {
     double floor;
 } floor_search;
 
-static void find_floor(ms_lp *lp, void *context) {
-    floor_search *search = context;
+/* True if the proof is about as strong as the solver's own answer. */
+static bool try_floor(ms_lp *lp, floor_search *search) {
     glp_prob *problem = lp->solver->problem;
-    if (lp->solver
-            ->has_new_costs) { /* the dual method would have to start far from the last basis */
-        (void)simplex(problem, GLP_PRIMAL, search->pivots);
-    }
     const verdict status = solve_relaxed(lp, search->pivots);
     read_solution(lp);
     for (int row = 1; row <= (int)lp->rows.count; row++) {
         lp->solver->prices[row] = glp_get_row_dual(problem, row);
     }
-    search->floor = status == PROVEN_EMPTY ? INFINITY : priced_floor(lp, 1, 1);
+    search->floor = fmax(search->floor, status == PROVEN_EMPTY ? INFINITY : priced_floor(lp, 1, 1));
+    const double claimed = glp_get_obj_val(problem);
+    return status == PROVEN_EMPTY ||
+           (status == SOLVED && search->floor >= claimed - CLOSE * (1 + fabs(claimed)));
+}
+
+static void find_floor(ms_lp *lp, void *context) {
+    floor_search *search = context;
+    ms_lp_solver *solver = lp->solver;
+    if (solver->has_new_costs) { /* the dual method would start far from the last solution */
+        (void)simplex(solver->problem, GLP_PRIMAL, search->pivots);
+    }
+    if (!try_floor(lp, search) && !solver->is_scaled) { /* fault rates can span twenty decades */
+        solver->is_scaled = true;
+        glp_scale_prob(solver->problem, GLP_SF_GM | GLP_SF_EQ | GLP_SF_2N);
+        glp_std_basis(solver->problem);
+        (void)try_floor(lp, search);
+    }
 }
 
 double ms_lp_floor(ms_lp *lp, int pivots) {

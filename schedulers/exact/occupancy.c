@@ -40,8 +40,12 @@ static size_t add_stay(const occupancy *o, const ms_level *level, double watts, 
                            r->units.value[metric]);
     }
     if (level) {
-        ms_lp_add_term(&r->lp, o->modes[level - o->type->levels].at_least, column, 1);
-        ms_lp_add_term(&r->lp, o->modes[level - o->type->levels].at_most, column, 1);
+        const ms_mode_rows *rows = &o->modes[level - o->type->levels];
+        ms_lp_add_term(&r->lp, rows->at_least, column, 1);
+        ms_lp_add_term(&r->lp, rows->at_most, column, 1);
+        ms_lp_add_term(&r->lp, rows->hazard, column,
+                       rates.value[MOSCHED_HAZARD] * r->units.value[MOSCHED_MAKESPAN] /
+                           r->units.value[MOSCHED_HAZARD]);
     }
     return column;
 }

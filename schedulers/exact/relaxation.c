@@ -56,6 +56,24 @@ static size_t add_fit(ms_relaxation *r, double nodes, double margin) {
     return row;
 }
 
+/* The nodes' stays let a node cool in the middle of a task. A column makes up what a mode's hazard
+ * then falls short of its tasks' own. */
+static size_t add_hazard_floor(ms_relaxation *r, size_t mode) {
+    if (!ms_relaxation_knows(r, MOSCHED_HAZARD) ||
+        ms_linear_is_exact(&r->survey->linear, MOSCHED_HAZARD)) {
+        return MS_NONE;
+    }
+    double most = 0;
+    for (size_t i = 0; i < r->classes.count; i++) {
+        most += r->classes.items[i].runs[mode].hazard / r->units.value[MOSCHED_HAZARD];
+    }
+    const size_t row = ms_lp_add_row(&r->lp, 0, INFINITY);
+    const size_t shortfall = ms_lp_add_column(&r->lp, 0, 2 * most);
+    ms_lp_add_term(&r->lp, row, shortfall, 1);
+    ms_lp_add_term(&r->lp, r->sums[MOSCHED_HAZARD], shortfall, 1);
+    return row;
+}
+
 static void add_shares(ms_relaxation *r, size_t index, size_t chain) {
     const ms_class *class = &r->classes.items[index];
     const size_t modes = r->survey->linear.mode_count;
@@ -72,6 +90,8 @@ static void add_shares(ms_relaxation *r, size_t index, size_t chain) {
         ms_lp_add_term(lp, r->modes[mode].at_least, share, -least * (1 - ROUNDING));
         ms_lp_add_term(lp, r->modes[mode].at_most, share,
                        -in_units(r, run->seconds.high) * (1 + ROUNDING));
+        ms_lp_add_term(lp, r->modes[mode].hazard, share,
+                       -run->hazard * (1 - MS_WEAR_ERROR) / r->units.value[MOSCHED_HAZARD]);
         ms_lp_add_term(lp, class->critical ? chain : MS_NONE, share, -least);
     }
 }
@@ -185,6 +205,7 @@ static void write_program(ms_relaxation *r, size_t most_shares) {
     for (size_t mode = 0; mode < linear->mode_count; mode++) {
         r->modes[mode].at_least = ms_lp_add_row(&r->lp, 0, INFINITY);
         r->modes[mode].at_most = ms_lp_add_row(&r->lp, -INFINITY, 0);
+        r->modes[mode].hazard = add_hazard_floor(r, mode);
     }
     const size_t chain = add_fit(r, 1, r->classes.chain_head);
     for (size_t i = 0; i < r->classes.count; i++) {

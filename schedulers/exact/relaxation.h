@@ -7,11 +7,11 @@
 
 /* Every bound gives way by this share, for the rounding of the evaluator's sums and of its own. */
 #define MS_BOUND_ROUNDING 1e-9
-#define MS_WEAR_ERROR 1e-6 /* the evaluator follows the wear law only this closely */
 
-/* The rows that tie the tasks' seconds in a mode to the nodes'. */
+/* The rows that tie the tasks' seconds and hazard in a mode to the nodes'. */
 typedef struct ms_mode_rows {
     size_t at_least, at_most;
+    size_t hazard; /* MS_NONE if hazard does not matter */
 } ms_mode_rows;
 
 typedef struct ms_relaxation {

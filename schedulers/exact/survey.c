@@ -97,6 +97,7 @@ static bool add_task(ms_survey *survey, size_t task, bool with_peak) {
     double least[MS_METRIC_COUNT];
     double peak = INFINITY;
     double path = INFINITY;
+    double hazard = INFINITY;
     for (size_t metric = 0; metric < MS_METRIC_COUNT; metric++) {
         least[metric] = INFINITY;
     }
@@ -107,9 +108,11 @@ static bool add_task(ms_survey *survey, size_t task, bool with_peak) {
                 least[metric] = ms_min(least[metric], seconds * mode->rate.value[metric]);
             }
             peak = ms_min(peak, with_peak ? ms_mode_peak(linear, mode, seconds) : -INFINITY);
+            hazard = ms_min(hazard, ms_mode_hazard(linear, mode, seconds));
             path = ms_min(path, ms_path_through(&survey->paths, task, mode->type, seconds));
         }
     }
+    least[MOSCHED_HAZARD] = hazard;
     for (size_t metric = 0; metric < MS_METRIC_COUNT; metric++) {
         floors[metric] += least[metric];
     }
