@@ -20,7 +20,7 @@ ms_frame ms_frame_around(const ms_member *members, size_t count, size_t objectiv
                 highest = ms_max(highest, members[i].score.objective[k]);
             }
         }
-        frame.spreads[k] = ms_spread_of(lowest, highest);
+        frame.spreads[k] = count ? ms_spread_of(lowest, highest) : (ms_spread){0};
     }
     return frame;
 }

@@ -8,8 +8,9 @@
 
 struct mosched_effort {
     uint64_t allowed, spent;
-    double seconds; /* infinite if time is no limit */
-    double reserve; /* of those seconds, for handing in the results */
+    double seconds;       /* infinite if time is no limit */
+    double reserve;       /* of those seconds, for handing in the results */
+    double check_seconds; /* that one of those takes */
     double began;
     double done; /* the share that the scheduler itself reports */
     mosched_progress progress;

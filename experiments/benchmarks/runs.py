@@ -16,6 +16,7 @@ Row = dict[str, str]
 class Results:
     fronts: list[Row]
     runs: list[Row]
+    traces: list[Row]
 
 
 def read_table(path: Path) -> list[Row]:
@@ -32,7 +33,8 @@ def run_experiment(program: Path, experiment: Mapping[str, object], threads: int
         done = subprocess.run([*command, "--out", name], capture_output=True, text=True)
         if done.returncode:
             raise SystemExit(done.stderr)
-        return Results(read_table(folder / "fronts.csv"), read_table(folder / "runs.csv"))
+        tables = (folder / f"{name}.csv" for name in ("fronts", "runs", "trace"))
+        return Results(*(read_table(path) if path.exists() else [] for path in tables))
 
 
 def time_yardstick(script: Path, workflow: Path, platform: Path) -> float:

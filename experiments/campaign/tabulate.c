@@ -5,6 +5,7 @@
 #include "experiments/campaign/campaign.h"
 #include "experiments/report/gap.h"
 #include "experiments/store/manifest.h"
+#include "experiments/store/trace_table.h"
 
 enum { MOST_SUMMARIZED = 8, LONGEST_PLOT_STEM = 60 };
 
@@ -75,6 +76,25 @@ static mosched_status stage_plot(const tabulator *t, const ms_findings *findings
                            error);
 }
 
+/* The cells are read again, since their scale is known only once all have been seen. */
+static mosched_status add_traces(tabulator *t, const ms_findings *findings, mosched_error *error) {
+    ms_frame frame;
+    MS_TRY(ms_findings_frame(findings, &frame, error));
+    for (size_t i = 0; i < ms_runs_in_case(t->experiment, findings->c); i++) {
+        const ms_run_ref run = ms_run_of(t->experiment, findings->c, i);
+        if (ms_is_traced(run.scheduler)) {
+            ms_cell cell;
+            mosched_status status = ms_cell_load(t->folder->path, &run.key, &cell, error);
+            if (status == MOSCHED_OK) {
+                status = ms_trace_table_add(&t->tables, &run, &cell, &frame, error);
+            }
+            ms_cell_free(&cell);
+            MS_TRY(status);
+        }
+    }
+    return MOSCHED_OK;
+}
+
 static mosched_status tabulate_case(tabulator *t, size_t index, ms_findings *findings,
                                     mosched_error *error) {
     const ms_case *c = &t->experiment->cases.items[index];
@@ -90,6 +110,7 @@ static mosched_status tabulate_case(tabulator *t, size_t index, ms_findings *fin
         MS_TRY(status);
     }
     MS_TRY(ms_findings_end(findings, error));
+    MS_TRY(t->tables.traces.stream ? add_traces(t, findings, error) : MOSCHED_OK);
     if (t->tally->suggested_id == MS_NONE && findings->compromise) {
         t->tally->suggested_id = findings->compromise->id;
     }
@@ -103,6 +124,7 @@ static mosched_status tabulate_cases(tabulator *t, mosched_error *error) {
     const size_t count = t->experiment->cases.count;
     size_t unmet = 0;
     MS_TRY(ms_result_tables_open(t->folder, t->experiment, &t->tables, error));
+    MS_TRY(ms_trace_table_open(t->folder, t->experiment, &t->tables, error));
     for (size_t i = 0; i < count; i++) {
         ms_findings findings;
         const mosched_status status = tabulate_case(t, i, &findings, error);

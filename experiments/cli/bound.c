@@ -33,43 +33,6 @@ static void write_json(const ms_case *c, const mosched_bound *bound, ms_text *ou
     ms_json_close(&json);
 }
 
-static mosched_status check_one_machine(const cli_call *call, const ms_experiment *experiment,
-                                        mosched_error *error) {
-    const ms_place place = {call->operands[0], 0};
-    const ms_case *first = &experiment->cases.items[0];
-    const ms_case *last = &experiment->cases.items[experiment->cases.count - 1];
-    if (first->workload->choice.label != last->workload->choice.label) {
-        return MS_BAD(error, place,
-                      "there are several workloads; choose one with --workload, such as '%.300s'",
-                      first->workload->choice.label);
-    }
-    if (first->platform->choice.label != last->platform->choice.label) {
-        return MS_BAD(error, place, "there are several platforms; choose one with --platform");
-    }
-    if (first->workload != last->workload || first->platform != last->platform) {
-        const ms_swept *swept = (first->workload != last->workload ? &first->workload->choice
-                                                                   : &first->platform->choice)
-                                    ->swept;
-        return MS_BAD(error, place,
-                      "%.300s is swept; choose its value with --set, such as %.300s=%.300s",
-                      swept->column, swept->column, swept->text);
-    }
-    return MOSCHED_OK;
-}
-
-static bool limits_are_swept(const ms_experiment *experiment) {
-    const ms_case *cases = experiment->cases.items;
-    for (size_t i = 1; i < experiment->cases.count; i++) {
-        for (size_t j = 0; j < MS_LIMIT_COUNT; j++) {
-            if (cases[i].limits[j] != cases->limits[j] &&
-                !(isnan(cases[i].limits[j]) && isnan(cases->limits[j]))) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
 static bool same_objectives(const ms_case *a, const ms_case *b) {
     return a->goal->objective_count == b->goal->objective_count &&
            memcmp(a->objectives, b->objectives, sizeof a->objectives) == 0;
@@ -77,7 +40,7 @@ static bool same_objectives(const ms_case *a, const ms_case *b) {
 
 static mosched_status check_one_goal(const cli_call *call, const ms_experiment *experiment,
                                      mosched_error *error) {
-    const char *swept = limits_are_swept(experiment) ? "limits" : NULL;
+    const char *swept = cli_limits_are_swept(experiment) ? "limits" : NULL;
     for (size_t i = 1; i < experiment->cases.count; i++) {
         swept = same_objectives(experiment->cases.items, &experiment->cases.items[i])
                     ? swept
@@ -93,7 +56,7 @@ static mosched_status prove(cli_call *call, ms_experiment *experiment, mosched_b
     const ms_experiment_request request = {.without_schedulers = true,
                                            .only_workload = cli_value(call, "--workload")};
     MS_TRY(cli_load_experiment(call, request, experiment, error));
-    MS_TRY(check_one_machine(call, experiment, error));
+    MS_TRY(cli_check_one_machine(call, experiment, error));
     MS_TRY(check_one_goal(call, experiment, error));
     const ms_case *c = &experiment->cases.items[0];
     MS_TRY(ms_case_bound(c,

@@ -74,6 +74,11 @@ const ms_value *cli_plugins(cli_call *call);
 mosched_status cli_load_experiment(cli_call *call, ms_experiment_request request,
                                    ms_experiment *experiment, mosched_error *error);
 
+/* one_problem.c: the first refuses several workloads or platforms. */
+mosched_status cli_check_one_machine(const cli_call *call, const ms_experiment *experiment,
+                                     mosched_error *error);
+bool cli_limits_are_swept(const ms_experiment *experiment);
+
 /* graph_flags.c: the flags of commands that read or write one graph. */
 extern const cli_flag cli_reading_flags[], cli_writing_flags[];
 /* Reads the first operand. `format` may be NULL. */

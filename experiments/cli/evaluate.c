@@ -6,44 +6,6 @@
 #include "experiments/report/findings.h"
 #include "mosched/evaluator.h"
 
-/* Sweeps of the goal change no metric, so a schedule can be scored in spite of them. */
-static mosched_status check_one_machine(const cli_call *call, const ms_experiment *experiment,
-                                        mosched_error *error) {
-    const ms_place place = {call->operands[0], 0};
-    const ms_case *first = &experiment->cases.items[0];
-    const ms_case *last = &experiment->cases.items[experiment->cases.count - 1];
-    if (first->workload->choice.label != last->workload->choice.label) {
-        return MS_BAD(error, place,
-                      "there are several workloads; choose one with --workload, such as '%.300s'",
-                      first->workload->choice.label);
-    }
-    if (first->platform->choice.label != last->platform->choice.label) {
-        return MS_BAD(error, place, "there are several platforms; choose one with --platform");
-    }
-    if (first->workload != last->workload || first->platform != last->platform) {
-        const ms_swept *swept = (first->workload != last->workload ? &first->workload->choice
-                                                                   : &first->platform->choice)
-                                    ->swept;
-        return MS_BAD(error, place,
-                      "%.300s is swept; choose its value with --set, such as %.300s=%.300s",
-                      swept->column, swept->column, swept->text);
-    }
-    return MOSCHED_OK;
-}
-
-static bool limits_are_swept(const ms_experiment *experiment) {
-    const ms_case *cases = experiment->cases.items;
-    for (size_t i = 1; i < experiment->cases.count; i++) {
-        for (size_t j = 0; j < MS_LIMIT_COUNT; j++) {
-            if (cases[i].limits[j] != cases->limits[j] &&
-                !(isnan(cases[i].limits[j]) && isnan(cases->limits[j]))) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
 /* `c` is NULL if there is no one set of limits to judge by. */
 static void write_json(const ms_case *c, const mosched_metrics *metrics, ms_text *out) {
     ms_json json = {.out = out};
@@ -103,19 +65,20 @@ typedef struct parts {
     mosched_evaluator *evaluator;
 } parts;
 
+/* Sweeps of the goal change no metric, so a schedule can be scored in spite of them. */
 static mosched_status evaluate(cli_call *call, parts *p, mosched_error *error) {
     const ms_experiment_request request = {.without_schedulers = true,
                                            .only_workload = cli_value(call, "--workload")};
     const mosched_metrics *metrics = NULL;
     MS_TRY(cli_load_experiment(call, request, &p->experiment, error));
-    MS_TRY(check_one_machine(call, &p->experiment, error));
+    MS_TRY(cli_check_one_machine(call, &p->experiment, error));
     const ms_case *first = &p->experiment.cases.items[0];
     MS_TRY(ms_case_problem(first, &p->problem, error));
     MS_TRY(mosched_schedule_create(p->problem, &p->schedule, error));
     MS_TRY(ms_schedule_read_csv(call->operands[1], p->schedule, call->notes, error));
     MS_TRY(mosched_evaluator_create(p->problem, &p->evaluator, error));
     MS_TRY(mosched_evaluate(p->evaluator, p->schedule, &metrics, error));
-    const ms_case *judge = limits_are_swept(&p->experiment) ? NULL : first;
+    const ms_case *judge = cli_limits_are_swept(&p->experiment) ? NULL : first;
     if (cli_value(call, "--json")) {
         write_json(judge, metrics, &call->out);
     } else {

@@ -78,6 +78,21 @@ mosched_status ms_findings_end(ms_findings *findings, mosched_error *error) {
     return MOSCHED_OK;
 }
 
+mosched_status ms_findings_frame(const ms_findings *findings, ms_frame *frame,
+                                 mosched_error *error) {
+    MS_ARRAY(ms_member) all = {0};
+    bool fine = true;
+    for (size_t i = 0; i < findings->series_count; i++) {
+        const ms_archive *front = &findings->series[i].front;
+        for (size_t j = 0; fine && j < front->members.count; j++) {
+            fine = MS_PUSH(all, front->members.items[j]);
+        }
+    }
+    *frame = ms_frame_around(all.items, all.count, findings->c->goal->objective_count);
+    free(all.items);
+    return fine ? MOSCHED_OK : MS_NO_MEMORY(error);
+}
+
 void ms_findings_free(ms_findings *findings) {
     ms_archive_free(&findings->front);
     for (size_t i = 0; i < findings->series_count; i++) {

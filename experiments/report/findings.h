@@ -3,6 +3,7 @@
 #define MS_REPORT_FINDINGS_H
 
 #include "core/pareto/archive.h"
+#include "core/pareto/directions.h"
 #include "experiments/setup/experiment.h"
 #include "experiments/store/cell.h"
 #include "mosched/bound.h"
@@ -39,6 +40,10 @@ mosched_status ms_findings_add(ms_findings *findings, const ms_scheduler_choice 
                                const ms_cell *cell, size_t first_id, mosched_error *error);
 mosched_status ms_findings_end(ms_findings *findings, mosched_error *error);
 void ms_findings_free(ms_findings *findings);
+
+/* The scale that spans every scheduler's front. */
+mosched_status ms_findings_frame(const ms_findings *findings, ms_frame *frame,
+                                 mosched_error *error);
 
 static inline const ms_found_point *ms_found_at(const ms_archive *front, size_t index) {
     return front->members.items[index].solution;

@@ -8,6 +8,7 @@
 #include "core/text/writer.h"
 #include "experiments/setup/paths.h"
 #include "experiments/store/packed_schedule.h"
+#include "experiments/store/trace_table.h"
 #include "mosched/version.h"
 #include "workloads/writer.h"
 
@@ -110,6 +111,7 @@ static void write_outcome(ms_json *json, const ms_finished_run *run) {
         }
         ms_json_close(json);
     }
+    ms_trace_write(json, run->front);
     ms_json_open(json, "points", MS_JSON_LIST);
     for (size_t i = 0; i < mosched_front_count(run->front); i++) {
         write_point(json, run, i);

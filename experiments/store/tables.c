@@ -38,7 +38,7 @@ static void add_number(ms_text *out, double number) {
     ms_text_addf(out, ",%s", isnan(number) ? "" : ms_exact(number).text);
 }
 
-static void end_header(ms_result_tables *tables) {
+void ms_result_tables_end_header(ms_result_tables *tables) {
     for (size_t i = 0; i < ms_names_count(&tables->swept_columns); i++) {
         const char *column = ms_names_get(&tables->swept_columns, i);
         add_text(&tables->text,
@@ -70,11 +70,11 @@ mosched_status ms_result_tables_open(const ms_folder *folder, const ms_experimen
         }
         add_text(out, mosched_metric_name((mosched_metric)i));
     }
-    end_header(tables);
+    ms_result_tables_end_header(tables);
     MS_TRY(ms_staged_write(&tables->fronts, out, error));
     ms_text_add(out, "workload,scheduler,run,seed,status,points,evaluations,seconds,platform");
     add_limit_names(out);
-    end_header(tables);
+    ms_result_tables_end_header(tables);
     return ms_staged_write(&tables->runs, out, error);
 }
 
@@ -91,7 +91,7 @@ static const char *swept_text(const ms_run_ref *run, const char *column) {
     return "";
 }
 
-static void end_row(ms_result_tables *tables, const ms_run_ref *run) {
+void ms_result_tables_end_row(ms_result_tables *tables, const ms_run_ref *run) {
     for (size_t i = 0; i < ms_names_count(&tables->swept_columns); i++) {
         add_text(&tables->text, swept_text(run, ms_names_get(&tables->swept_columns, i)));
     }
@@ -104,12 +104,17 @@ static void add_limits(ms_text *out, const ms_case *c) {
     }
 }
 
+void ms_result_tables_begin_row(ms_result_tables *tables, const ms_run_ref *run) {
+    ms_csv_add_text(&tables->text, run->c->workload->choice.label);
+    add_text(&tables->text, run->c->platform->choice.label);
+    add_text(&tables->text, run->scheduler->choice.label);
+    ms_text_addf(&tables->text, ",%zu", run->repeat);
+}
+
 static void add_point(ms_result_tables *tables, const ms_run_ref *run, const ms_cell_point *point) {
     ms_text *out = &tables->text;
-    ms_csv_add_text(out, run->c->workload->choice.label);
-    add_text(out, run->c->platform->choice.label);
-    add_text(out, run->scheduler->choice.label);
-    ms_text_addf(out, ",%zu,%zu", run->repeat, tables->next_id++);
+    ms_result_tables_begin_row(tables, run);
+    ms_text_addf(out, ",%zu", tables->next_id++);
     for (size_t i = 0; i < MS_METRIC_COUNT; i++) {
         if (i == HEADLINE_METRICS) {
             add_text(out, point->violation == 0 ? "true" : "false");
@@ -117,7 +122,7 @@ static void add_point(ms_result_tables *tables, const ms_run_ref *run, const ms_
         }
         add_number(out, point->metrics.value[i]);
     }
-    end_row(tables, run);
+    ms_result_tables_end_row(tables, run);
 }
 
 mosched_status ms_result_tables_add(ms_result_tables *tables, const ms_run_ref *run,
@@ -135,7 +140,7 @@ mosched_status ms_result_tables_add(ms_result_tables *tables, const ms_run_ref *
     add_number(out, cell->seconds);
     add_text(out, run->c->platform->choice.label);
     add_limits(out, run->c);
-    end_row(tables, run);
+    ms_result_tables_end_row(tables, run);
     return ms_staged_write(&tables->runs, out, error);
 }
 
@@ -143,5 +148,6 @@ mosched_status ms_result_tables_close(ms_result_tables *tables, mosched_status s
                                       mosched_error *error) {
     ms_names_free(&tables->swept_columns);
     ms_text_free(&tables->text);
+    status = ms_staged_close(&tables->traces, status, error);
     return ms_staged_close(&tables->runs, ms_staged_close(&tables->fronts, status, error), error);
 }

@@ -15,7 +15,7 @@ typedef struct ms_run_ref {
 } ms_run_ref;
 
 typedef struct ms_result_tables {
-    ms_staged fronts, runs;
+    ms_staged fronts, runs, traces;
     ms_names swept_columns;
     ms_text text;
     size_t next_id;
@@ -27,6 +27,10 @@ mosched_status ms_result_tables_open(const ms_folder *folder, const ms_experimen
 /* The run's points get the ids from `next_id` on. */
 mosched_status ms_result_tables_add(ms_result_tables *tables, const ms_run_ref *run,
                                     const ms_cell *cell, mosched_error *error);
+/* For another table: the columns that name a run, and those of the sweeps, which end a line. */
+void ms_result_tables_begin_row(ms_result_tables *tables, const ms_run_ref *run);
+void ms_result_tables_end_row(ms_result_tables *tables, const ms_run_ref *run);
+void ms_result_tables_end_header(ms_result_tables *tables);
 /* A failure in `status` is passed on. */
 mosched_status ms_result_tables_close(ms_result_tables *tables, mosched_status status,
                                       mosched_error *error);

@@ -7,11 +7,11 @@
  * random stream, and join it in a fixed order. */
 #include <omp.h>
 
-#include "core/pareto/effort.h"
 #include "schedulers/builtins.h"
 #include "schedulers/fusion/sprinters.h"
 #include "schedulers/fusion/ways.h"
 #include "schedulers/search/seeding.h"
+#include "schedulers/toolkit/deadline.h"
 #include "schedulers/toolkit/list_run.h"
 #include "schedulers/toolkit/trace.h"
 
@@ -48,7 +48,6 @@ typedef struct search {
     size_t sprint_count, job_count; /* of this generation; the sprints come first */
     double sprinted, bred;          /* labour */
     uint64_t generation;
-    double check_seconds; /* that the runner takes for one schedule */
 } search;
 
 /* A single objective gets a second, which keeps the population varied. */
@@ -71,22 +70,11 @@ static size_t points_wanted(const search *s) {
     return s->setting.problem->objective_count > 1 ? mosched_run_points(s->run) : 1;
 }
 
-/* Proposing HEFT's schedule shows how much time the final front will need. The first time is slow.
- */
-static mosched_status time_the_check(search *s, const mosched_step *plan, mosched_error *error) {
-    for (int i = 0; i < 2; i++) {
-        const double began = ms_now();
-        MS_TRY(mosched_run_propose_plan(s->run, plan, error));
-        s->check_seconds = fmin(ms_now() - began, i ? s->check_seconds : INFINITY);
-    }
-    return MOSCHED_OK;
-}
-
 static mosched_status prepare(search *s, mosched_error *error) {
     const mosched_problem *problem = mosched_run_problem(s->run);
     MS_TRY(ms_listing_init(&s->listing, problem, error));
     const mosched_step *heft = ms_list_earliest_finish(&s->listing);
-    MS_TRY(time_the_check(s, heft, error));
+    MS_TRY(ms_run_time_check(s->run, heft, error));
     MS_TRY(ms_setting_init(&s->setting, problem,
                            mosched_evaluate_plan(mosched_run_evaluator(s->run), heft),
                            s->listing.ranks, s->listing.order, &s->arena, error));
@@ -184,14 +172,13 @@ static mosched_status advance(search *s, uint64_t left, mosched_error *error) {
     if (s->arena.failed) {
         return MS_NO_MEMORY(error);
     }
+    ms_run_hold_back(s->run, s->elite.count, s->job_count);
 #pragma omp parallel for schedule(dynamic) num_threads((int)s->threads)
     for (size_t i = 0; i < s->job_count; i++) {
         do_job(s, i, &s->nurseries[omp_get_thread_num()]);
     }
     MS_TRY(take_in(s, error));
     s->generation++;
-    const size_t delivered = s->elite.count < points_wanted(s) ? s->elite.count : points_wanted(s);
-    mosched_run_effort(s->run)->reserve = s->check_seconds * (double)delivered;
     ms_trace *trace = ms_trace_of(s->run);
     for (size_t i = ms_trace_begin(trace, false) ? s->elite.count : 0; i-- > 0;) {
         ms_trace_add(trace, &s->elite.members[i].score);

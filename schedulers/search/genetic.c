@@ -4,6 +4,7 @@
 #include "mosched/evaluator.h"
 #include "schedulers/search/operators.h"
 #include "schedulers/search/seeding.h"
+#include "schedulers/toolkit/deadline.h"
 #include "schedulers/toolkit/trace.h"
 
 enum { USUAL_POPULATION = 100 };
@@ -83,7 +84,13 @@ static mosched_status deliver(void *context, const void *genome, mosched_error *
 }
 
 static void observe(void *context, const ms_member *living, size_t count) {
-    ms_trace *trace = ms_trace_of(((const search *)context)->run);
+    mosched_run *run = ((const search *)context)->run;
+    ms_trace *trace = ms_trace_of(run);
+    size_t front = 0;
+    for (size_t i = 0; i < count; i++) {
+        front += living[i].rank == 0;
+    }
+    ms_run_hold_back(run, front, 0);
     for (size_t i = ms_trace_begin(trace, false) ? count : 0; i-- > 0;) {
         ms_trace_add(trace, &living[i].score);
     }
@@ -97,14 +104,14 @@ static mosched_status prepare(search *s, size_t threads, mosched_error *error) {
             return MS_NO_MEMORY(error);
         }
         MS_TRY(mosched_evaluator_create(s->problem, &w->evaluator, error));
-        if (s->seeding) {
+        if (s->seeding || i == 0) {
             MS_TRY(ms_listing_init(&w->listing, s->problem, error));
         }
     }
-    if (s->seeding) {
-        s->heft = *mosched_evaluate_plan(s->workspaces->evaluator,
-                                         ms_list_earliest_finish(&s->workspaces->listing));
-    }
+    const mosched_step *heft = ms_list_earliest_finish(&s->workspaces->listing);
+    s->heft = *mosched_evaluate_plan(s->workspaces->evaluator, heft);
+    MS_TRY(ms_run_time_check(s->run, heft, error));
+    ms_run_hold_back(s->run, 0, ms_population_of(s->run));
     return MOSCHED_OK;
 }
 

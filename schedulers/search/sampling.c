@@ -2,6 +2,7 @@
 
 #include <omp.h>
 
+#include "schedulers/toolkit/deadline.h"
 #include "schedulers/toolkit/list_run.h"
 
 enum { ARCHIVE_PER_POINT = 2 };
@@ -46,6 +47,7 @@ static void build_sample(const search *s, workspace *w, uint64_t index, sample *
 
 static mosched_status run_round(const search *s, uint64_t first, size_t count,
                                 mosched_error *error) {
+    ms_run_hold_back(s->run, mosched_archive_count(s->archive), count);
 #pragma omp parallel for schedule(dynamic) num_threads((int)s->threads)
     for (size_t i = 0; i < count; i++) {
         build_sample(s, &s->workspaces[omp_get_thread_num()], first + i, &s->samples[i]);
@@ -74,6 +76,7 @@ static mosched_status prepare(search *s, mosched_error *error) {
         MS_TRY(s->samples[i].plan ? MOSCHED_OK : MS_NO_MEMORY(error));
     }
     const mosched_step *heft = ms_list_earliest_finish(&s->workspaces->listing);
+    MS_TRY(ms_run_time_check(s->run, heft, error));
     s->heft = *mosched_evaluate_plan(s->workspaces->evaluator, heft);
     return mosched_archive_create(problem, ARCHIVE_PER_POINT * mosched_run_points(s->run),
                                   &s->archive, error);

@@ -76,7 +76,8 @@ class Manual(Case):
         self.assertEqual([row["scheduler"] for row in rows], ["heft", "rival"])
 
     def test_every_scheduler_and_option_is_described(self):
-        page = (ROOT / "docs/schedulers.md").read_text("utf-8")
+        pages = (ROOT / f"docs/{name}.md" for name in ("schedulers", "searches", "bounds"))
+        page = "".join(path.read_text("utf-8") for path in pages)
         for scheduler in self.json("list")["schedulers"]:
             for part in [scheduler, *scheduler["options"]]:
                 self.assertRegex(page, f"`{part['name']}[`:]")

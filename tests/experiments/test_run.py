@@ -1,6 +1,7 @@
 """The main job, from the command line."""
 import gzip
 import json
+import math
 import os
 import pty
 import subprocess
@@ -20,6 +21,38 @@ LIMITS = {
 
 
 class Fronts(Case):
+    def test_a_trace_rises_to_the_front_and_changes_nothing(self):
+        searches = "fusion,nsga2,moead,aco,heft"
+        words = (
+            "g.yaml",
+            "--scheduler",
+            searches,
+            "--evaluations",
+            2000,
+            "--objectives",
+            "makespan,energy",
+        )
+        rows = self.front(*words, "--set", "schedulers.trace=true")
+        self.assertEqual(rows, self.front(*words, out="plain"))
+        self.assertFalse((self.folder / "plain/trace.csv").exists())
+
+        def scaled(row, name):
+            logs = [math.log(float(other[name])) for other in rows]
+            return (math.log(float(row[name])) - min(logs)) / (max(logs) - min(logs))
+
+        for name in searches.split(",")[:-1]:
+            trace = [row for row in self.table("out/trace.csv") if row["scheduler"] == name]
+            efforts = [int(row["evaluations"]) for row in trace]
+            self.assertEqual((efforts, efforts[-1]), (sorted(set(efforts)), 2000))
+            front = [row for row in rows if row["scheduler"] == name]
+            heights = [1.1] + [scaled(row, "energy") for row in front]
+            area = sum(
+                (1.1 - scaled(row, "makespan")) * (above - own)
+                for row, above, own in zip(front, heights, heights[1:])
+            )
+            self.assertAlmostEqual(float(trace[-1]["hypervolume"]), area / 1.21)
+            self.assertLess(float(trace[0]["hypervolume"]), area / 1.21)
+
     def test_every_point_keeps_the_budget_and_is_confirmed(self):
         rows = self.front("g.yaml", "--budget", 0.7, *QUICK)
         self.assertEqual([row["id"] for row in rows], [str(i) for i in range(8)])
