@@ -154,8 +154,10 @@ static mosched_status parse(const mosched_option *option, const char *text, ms_o
     case MOSCHED_OPTION_CHOICES:
         return parse_choices(option, text, value, error);
     case MOSCHED_OPTION_TEXT:
-    case MOSCHED_OPTION_PATH:
         return set_text(text, 0, value, error);
+    case MOSCHED_OPTION_PATH:
+        return text[0] ? set_text(text, 0, value, error)
+                       : MS_BAD(error, MS_NOWHERE, "%s cannot be empty", option->name);
     default:
         return ms_quantity_parse(text, MS_BETWEEN(dimension, option->low, ms_option_high(option)),
                                  option->name, MS_NOWHERE, &value->number, error);
@@ -184,12 +186,13 @@ mosched_status mosched_options_create(const mosched_descriptor *descriptor,
             status = parse(option, option->preset, &made->values[made->count], error);
         }
     }
-    if (status == MOSCHED_OK) {
-        *options = made;
-    } else {
+    if (status != MOSCHED_OK) {
         mosched_options_free(made);
+        ms_error_locate(error, status, (ms_place){descriptor->name, 0});
+        return status;
     }
-    return ms_error_locate(error, status, (ms_place){descriptor->name, 0});
+    *options = made;
+    return MOSCHED_OK;
 }
 
 void mosched_options_free(mosched_options *options) {

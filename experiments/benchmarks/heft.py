@@ -8,7 +8,7 @@ import argparse
 from pathlib import Path
 from statistics import median
 
-from runs import print_table, run_experiment, time_yardstick
+from runs import print_table, run_experiment, time_yardstick, yardstick_options
 
 SIZES: dict[str, tuple[dict[str, object], int, int]] = {
     "random": ({"generate": "random"}, 10_000, 100_000),
@@ -46,7 +46,7 @@ def against_yardstick(options: argparse.Namespace, workflow: Path) -> list[str]:
 def growth(options: argparse.Namespace, name: str) -> list[str]:
     generator, small, large = SIZES[name]
     rounds = [
-        [time_heft(options, {"size": size, **generator}) for size in (small, large)]
+        [time_heft(options, dict(generator, size=size)) for size in (small, large)]
         for _ in range(options.rounds)
     ]
     times = [f"{1e3 * median(column):.1f} ms" for column in zip(*rounds)]
@@ -54,13 +54,7 @@ def growth(options: argparse.Namespace, name: str) -> list[str]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("workflows", nargs="+", type=Path)
-    parser.add_argument("--yardstick", required=True, type=Path)
-    parser.add_argument("--platform", required=True, type=Path)
-    parser.add_argument("--mosched", type=Path, default=Path("build/mosched"))
-    parser.add_argument("--rounds", type=int, default=7)
-    options = parser.parse_args()
+    options = yardstick_options(__doc__)
     print_table(
         ["Workflow", "HEFT", "In plain evaluations"],
         (against_yardstick(options, workflow) for workflow in options.workflows),

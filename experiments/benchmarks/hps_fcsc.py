@@ -38,7 +38,7 @@ def ratio(rows: list[Row], label: str, metric: str) -> float:
 
 
 def compare(program: Path, platform: object, graph: str) -> list[str]:
-    schedulers = [{"label": label, **entry} for label, entry in RIVALS.items()]
+    schedulers = [dict(entry, label=label) for label, entry in RIVALS.items()]
     experiment = {
         "platform": platform,
         "workloads": [{**GRAPHS[graph], **VARIED}],

@@ -2,7 +2,8 @@
 """fusion with makespan as its only objective, against proven optima and the best known results.
 
 Both tables are tab-separated, with paths relative to themselves. The first has the columns file,
-identical_nodes and optimum, for a bandwidth of 1. The second has file and best_known, for ETC matrices.
+identical_nodes and optimum, for a bandwidth of 1. The second has file and best_known, for ETC
+matrices.
 """
 import argparse
 import csv

@@ -1,4 +1,5 @@
 """Runs an experiment in a scratch folder, and reads its tables."""
+import argparse
 import csv
 import json
 import re
@@ -49,6 +50,16 @@ def time_yardstick(script: Path, workflow: Path, platform: Path) -> float:
     if not match:
         raise SystemExit(f"{script} printed no rate:\n{output}")
     return float(match[1])
+
+
+def yardstick_options(description: str) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("workflows", nargs="+", type=Path)
+    parser.add_argument("--yardstick", required=True, type=Path)
+    parser.add_argument("--platform", required=True, type=Path)
+    parser.add_argument("--mosched", type=Path, default=Path("build/mosched"))
+    parser.add_argument("--rounds", type=int, default=7)
+    return parser.parse_args()
 
 
 def print_table(header: list[str], rows: Iterable[list[str]]) -> None:

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """The searches' fronts at equal time, how soon fusion's is good, and what each of its parts earns.
 
-Each rivals file names a workflow, and holds its budget and the fronts that the score is relative to.
+Each rivals file names a workflow, and holds its budget and the fronts that set the score.
 The scorer is a script with a function score(points, rivals). The workflows that have no rivals file
 serve the ablation too, by their hypervolume in trace.csv.
 """
@@ -35,7 +35,7 @@ class Benchmark:
             "platform": str(self.options.platform.resolve()),
             "workloads": [str(self.workflow)],
             "constraints": {"budget": self.rivals["budget"]},
-            "schedulers": [{"points": 200, **entry}],
+            "schedulers": [dict(entry, points=200)],
             "repeats": repeats,
         }
         return run_experiment(self.options.mosched, experiment, threads)

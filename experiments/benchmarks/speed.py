@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from measure import measure
-from runs import print_table, read_table, time_yardstick
+from runs import print_table, read_table, time_yardstick, yardstick_options
 
 
 @dataclass
@@ -59,13 +59,7 @@ def row(options: argparse.Namespace, workflow: Path) -> list[str]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("workflows", nargs="+", type=Path)
-    parser.add_argument("--yardstick", required=True, type=Path)
-    parser.add_argument("--platform", required=True, type=Path)
-    parser.add_argument("--mosched", type=Path, default=Path("build/mosched"))
-    parser.add_argument("--rounds", type=int, default=5)
-    options = parser.parse_args()
+    options = yardstick_options(__doc__)
     print_table(
         ["Workflow", "Yardstick", "1 thread", "2 threads", "Peak memory"],
         (row(options, workflow) for workflow in options.workflows),

@@ -72,13 +72,15 @@ static mosched_status evaluate(cli_call *call, parts *p, mosched_error *error) {
     const mosched_metrics *metrics = NULL;
     MS_TRY(cli_load_experiment(call, request, &p->experiment, error));
     MS_TRY(cli_check_one_machine(call, &p->experiment, error));
-    const ms_case *first = &p->experiment.cases.items[0];
+    const ms_case only = p->experiment.cases.items[0];
+    const ms_case *first = &only;
     MS_TRY(ms_case_problem(first, &p->problem, error));
     MS_TRY(mosched_schedule_create(p->problem, &p->schedule, error));
     MS_TRY(ms_schedule_read_csv(call->operands[1], p->schedule, call->notes, error));
     MS_TRY(mosched_evaluator_create(p->problem, &p->evaluator, error));
     MS_TRY(mosched_evaluate(p->evaluator, p->schedule, &metrics, error));
-    const ms_case *judge = cli_limits_are_swept(&p->experiment) ? NULL : first;
+    const bool swept = cli_limits_are_swept(&p->experiment);
+    const ms_case *judge = swept ? NULL : first;
     if (cli_value(call, "--json")) {
         write_json(judge, metrics, &call->out);
     } else {

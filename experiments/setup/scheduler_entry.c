@@ -33,7 +33,7 @@ mosched_status ms_scheduler_entry_resolve(const ms_plugins *plugins, ms_value *e
 /* Goes into lists and sweeps. */
 static ms_value rebased(const ms_value *value, bool absolute, ms_arena *arena) {
     ms_value copy = *value;
-    if (value->kind == MS_VALUE_SCALAR) {
+    if (value->kind == MS_VALUE_SCALAR && value->text[0]) {
         const char *path = ms_pattern_of(arena, value, absolute);
         ms_text text = {0};
         for (size_t i = 0; path && path[i]; i++) { /* the folder holds no placeholders */

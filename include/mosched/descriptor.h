@@ -39,6 +39,7 @@ typedef enum mosched_option_type {
                                each */
 } mosched_option_type;
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): this order reads best in a table */
 typedef struct mosched_option {
     const char *name;
     const char *summary;

@@ -103,12 +103,16 @@ static void cross(ms_nursery *n, const ms_individual *parent, ms_job *job) {
     ms_cross(&n->breeder, parent->plan, other->plan, &job->random, job->child.plan);
 }
 
+static const change CHANGES[MS_WAYS] = {[MS_WAY_VARY] = vary,
+                                        [MS_WAY_POLISH] = polish,
+                                        [MS_WAY_MUTATE] = mutate,
+                                        [MS_WAY_CROSS] = cross};
+
 void ms_breed(ms_nursery *n, ms_job *job) {
-    static const change changes[MS_WAYS] = {NULL, vary, polish, mutate, cross};
     const ms_individual *parent = job->way == MS_WAY_DRAW ? NULL : pick_parent(n, &job->random);
     if (parent) {
         ms_individual_copy(n->elite->setting, &job->child, parent);
-        changes[job->way](n, parent, job);
+        CHANGES[job->way](n, parent, job);
     } else {
         ms_recipe_draw(n->elite->setting, &job->random, job->child.genes);
         cook(n, job);

@@ -86,7 +86,8 @@ static void try_type(const ms_kitchen *kitchen, const tastes *t, size_t task, si
     const double gap =
         ms_min(ms_max(0, start - builder->timelines[node].free_at), use->longest_gap);
     const double work = use->price * ms_top_time(tables, task, type);
-    for (double price = work + use->price * t->gaps * gap;; price += work * use->boost) {
+    double price = work + use->price * t->gaps * gap;
+    for (;;) {
         const double finish = start + seconds;
         const double total = price + t->hurry * finish + t->lateness * ms_max(0, finish - due);
         if (total < best->price) {
@@ -96,6 +97,7 @@ static void try_type(const ms_kitchen *kitchen, const tastes *t, size_t task, si
         if (finish <= due || ++level == ms_levels_of(s, type)) {
             break;
         }
+        price += work * use->boost;
         seconds = ms_duration_in(tables, task, type, &states[level]);
     }
 }

@@ -63,7 +63,7 @@ mosched_status mosched_order_by_priority(const mosched_problem *problem, const d
     for (size_t task = 0; task < graph->tasks.count; task++) {
         MS_TRY(isnan(priorities[task]) ? refuse_nan(graph, task, error) : MOSCHED_OK);
     }
-    ms_keyed *keys = calloc(graph->tasks.count, 2 * sizeof *keys);
+    ms_keyed *keys = calloc(2 * graph->tasks.count + 1, sizeof *keys);
     if (!keys) {
         return MS_NO_MEMORY(error);
     }
@@ -94,7 +94,7 @@ mosched_status mosched_priorities_from_keys(const mosched_problem *problem,
                                                : MOSCHED_OK);
         }
     }
-    const mosched_keys **sorted = calloc(tasks, sizeof *sorted);
+    const mosched_keys **sorted = calloc(tasks + 1, sizeof *sorted);
     if (!sorted) {
         return MS_NO_MEMORY(error);
     }

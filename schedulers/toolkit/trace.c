@@ -11,13 +11,16 @@ bool ms_trace_begin(ms_trace *trace, bool last) {
         return false;
     }
     const uint64_t spent = trace->effort->spent;
-    ms_snapshot *latest =
-        trace->snapshots.count ? &trace->snapshots.items[trace->snapshots.count - 1] : NULL;
-    if (latest && last && latest->evaluations == spent) {
-        ms_archive_free(&latest->front);
-        trace->snapshots.count--;
-    } else if (latest && !last && spent <= latest->evaluations + latest->evaluations / 2) {
-        return false;
+    if (trace->snapshots.count) {
+        ms_snapshot *latest = &trace->snapshots.items[trace->snapshots.count - 1];
+        if (!last && spent <= latest->evaluations + latest->evaluations / 2) {
+            return false;
+        }
+        if (latest->evaluations == spent) {
+            ms_archive_free(&latest->front);
+            *latest = (ms_snapshot){spent, ms_effort_elapsed(trace->effort), latest->front};
+            return true;
+        }
     }
     const ms_snapshot fresh = {
         spent, ms_effort_elapsed(trace->effort), {.objectives = trace->objectives}};

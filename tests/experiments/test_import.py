@@ -4,7 +4,8 @@ import unittest
 from cli import METRICS, Case
 
 GRAPH = "tasks: [{name: a, work: 2}, {name: b, work: 4}]\nedges: [{from: a, to: b}]"
-PLATFORM = "node_types: [{name: p, count: 2, levels: [1, 2], dynamic_power: {capacitance: 1, exponent: 3}}]"
+PLATFORM = """node_types:
+- {name: p, count: 2, levels: [1, 2], dynamic_power: {capacitance: 1, exponent: 3}}"""
 FAST = "task,node\na,p-0\nb,p-0\n"
 SLOW = "task,node,frequency\na,p-0,1\nb,p-1,1\n"
 
@@ -76,6 +77,7 @@ class Import(Case):
         self.assertEqual(self.makespans(self.experiment("s.csv, starts: order")), ["8"])
 
     def test_slips_are_reported(self):
+        self.refused("run", self.experiment("''"), saying="e.yaml:3: file cannot be empty")
         self.refused("run", "g.yaml", "--scheduler", "import", saying="import needs 'file'")
         self.refused(
             "run", self.experiment("'{stm}.csv'"), saying="e.yaml:3: unknown placeholder 'stm'"
