@@ -43,9 +43,7 @@ foreach(library mosched_shared mosched_static)
   target_link_libraries(${library} PRIVATE $<BUILD_INTERFACE:mosched_dependencies> INTERFACE m)
   mosched_compile(${library})
 endforeach()
-foreach(library ${MOSCHED_STATIC_LIBRARIES})
-  target_link_libraries(mosched_static INTERFACE -l${library})
-endforeach()
+target_link_libraries(mosched_static INTERFACE ${MOSCHED_STATIC_FLAGS})
 
 # The command holds the whole library and exports its API. It also answers to the shared library's
 # name, so a plugin works the same whether or not it was linked to that, and wherever that is.

@@ -1,5 +1,5 @@
 # The libraries that libmosched stands on, as the one target mosched_dependencies. Users of the static
-# library need them too: MOSCHED_STATIC_LIBRARIES names them, and MOSCHED_STATIC_PACKAGES has them.
+# library need them too: MOSCHED_STATIC_FLAGS links them, and MOSCHED_STATIC_PACKAGES has them.
 
 add_library(mosched_dependencies INTERFACE)
 
@@ -17,7 +17,7 @@ function(mosched_require header library debian_package)
   target_include_directories(mosched_dependencies SYSTEM INTERFACE ${${id}_FOLDER})
   target_link_libraries(mosched_dependencies INTERFACE ${${id}_LIBRARY})
   if(library)
-    set(MOSCHED_STATIC_LIBRARIES ${MOSCHED_STATIC_LIBRARIES} ${library} PARENT_SCOPE)
+    set(MOSCHED_STATIC_FLAGS ${MOSCHED_STATIC_FLAGS} -l${library} PARENT_SCOPE)
     set(MOSCHED_STATIC_PACKAGES ${MOSCHED_STATIC_PACKAGES} ${debian_package} PARENT_SCOPE)
   endif()
 endfunction()
@@ -33,4 +33,10 @@ mosched_require(glpk.h glpk libglpk-dev)
 
 find_package(OpenMP REQUIRED COMPONENTS C)
 target_link_libraries(mosched_dependencies INTERFACE OpenMP::OpenMP_C m ${CMAKE_DL_LIBS})
-list(APPEND MOSCHED_STATIC_LIBRARIES ${OpenMP_C_LIB_NAMES} stdc++ m ${CMAKE_DL_LIBS})
+if(OpenMP_omp_LIBRARY) # Clang's is not in a folder that the linker searches
+  get_filename_component(folder ${OpenMP_omp_LIBRARY} DIRECTORY)
+  list(APPEND MOSCHED_STATIC_FLAGS -L${folder})
+endif()
+foreach(library ${OpenMP_C_LIB_NAMES} stdc++ m ${CMAKE_DL_LIBS})
+  list(APPEND MOSCHED_STATIC_FLAGS -l${library})
+endforeach()

@@ -12,8 +12,7 @@ install(FILES cmake/mosched-config.cmake ${PROJECT_BINARY_DIR}/mosched-config-ve
 
 file(RELATIVE_PATH to_libraries ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_LIBDIR})
 file(RELATIVE_PATH to_headers ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
-list(TRANSFORM MOSCHED_STATIC_LIBRARIES PREPEND -l OUTPUT_VARIABLE static_flags)
-list(JOIN static_flags " " static_flags)
+list(JOIN MOSCHED_STATIC_FLAGS " " static_flags)
 configure_file(cmake/mosched.pc.in mosched.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/mosched.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
