@@ -114,8 +114,9 @@ static mosched_status find_choices(const mosched_option *option, char *words, si
         ms_text_addf(listed, "%s%s", *count ? "," : "", option->choices[chosen[*count]]);
         ++*count;
     }
-    return *count ? ms_text_check(listed, error)
-                  : MS_BAD(error, MS_NOWHERE, "%s cannot be empty", option->name);
+    return *count || !option->preset
+               ? ms_text_check(listed, error)
+               : MS_BAD(error, MS_NOWHERE, "%s cannot be empty", option->name);
 }
 
 static mosched_status parse_choices(const mosched_option *option, const char *text,

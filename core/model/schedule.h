@@ -32,6 +32,8 @@ static inline const ms_entry *ms_entry_of(const mosched_schedule *schedule, size
 
 /* Copies between two schedules of one problem. */
 void ms_schedule_assign(mosched_schedule *schedule, const mosched_schedule *source);
+/* It must hold every task. */
+bool ms_schedule_has_parents_first(const mosched_schedule *schedule);
 /* When a step's release has passed and its inputs have arrived. Its parents must have starts. */
 double ms_schedule_ready_time(const mosched_schedule *schedule, mosched_step step);
 /* Replaces the steps by a plan's, each at its earliest. */

@@ -44,6 +44,17 @@ double ms_schedule_ready_time(const mosched_schedule *schedule, mosched_step ste
     return ready;
 }
 
+bool ms_schedule_has_parents_first(const mosched_schedule *schedule) {
+    const mosched_graph *graph = schedule->problem->graph;
+    for (size_t i = 0; i < graph->edges.count; i++) {
+        const ms_edge *edge = &graph->edges.items[i];
+        if (schedule->position_of[edge->from] > schedule->position_of[edge->to]) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static mosched_status check_all_present(mosched_schedule *schedule, mosched_error *error) {
     const size_t missing = schedule->problem->graph->tasks.count - schedule->count;
     if (missing == 0) {
@@ -99,12 +110,28 @@ static size_t release_step(const scratch *s, uint32_t at, size_t queued) {
     return queued;
 }
 
+static void fill_start(mosched_schedule *schedule, const scratch *s, size_t at) {
+    ms_entry *entry = &schedule->entries[at];
+    if (entry->start == MOSCHED_EARLIEST) {
+        const double free_at = s->previous[at] == MS_UNSCHEDULED
+                                   ? 0
+                                   : ms_entry_finish(schedule, &schedule->entries[s->previous[at]]);
+        entry->start = ms_max(free_at, ms_schedule_ready_time(schedule, entry->step));
+    }
+}
+
 /* Only the order on each node matters, so steps may be listed node by node. */
 static mosched_status fill_starts(mosched_schedule *schedule, const scratch *s,
                                   mosched_error *error) {
     const mosched_graph *graph = schedule->problem->graph;
     size_t queued = 0;
     link_nodes(schedule, s);
+    if (ms_schedule_has_parents_first(schedule)) {
+        for (size_t at = 0; at < schedule->count; at++) {
+            fill_start(schedule, s, at);
+        }
+        return MOSCHED_OK;
+    }
     for (uint32_t at = 0; at < schedule->count; at++) {
         const ms_entry *entry = &schedule->entries[at];
         if (entry->start == MOSCHED_EARLIEST) {
@@ -117,14 +144,8 @@ static mosched_status fill_starts(mosched_schedule *schedule, const scratch *s,
     }
     for (size_t done = 0; done < queued; done++) {
         const uint32_t at = s->queue[done];
-        ms_entry *entry = &schedule->entries[at];
-        if (entry->start == MOSCHED_EARLIEST) {
-            const double free_at =
-                s->previous[at] == MS_UNSCHEDULED
-                    ? 0
-                    : ms_entry_finish(schedule, &schedule->entries[s->previous[at]]);
-            entry->start = ms_max(free_at, ms_schedule_ready_time(schedule, entry->step));
-        }
+        const ms_entry *entry = &schedule->entries[at];
+        fill_start(schedule, s, at);
         queued = release_step(s, s->next[at], queued);
         for (size_t i = 0; i < mosched_graph_child_count(graph, entry->step.task); i++) {
             const size_t child = mosched_graph_child(graph, entry->step.task, i).task;

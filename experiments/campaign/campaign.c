@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "core/model/options.h"
+#include "experiments/store/trace_table.h"
 #include "mosched/version.h"
 
 enum { SEED_DIGITS = 12 }; /* 48 bits, which a spreadsheet keeps exactly */
@@ -68,7 +69,8 @@ static void say_where(const ms_campaign *campaign, const ms_campaign_tally *tall
     }
     ms_text_add(summary, "Results are in ");
     ms_text_add_printable(summary, campaign->folder);
-    ms_text_addf(summary, ": " MS_FRONTS ", " MS_RUNS " and %s.\n",
+    ms_text_addf(summary, ": " MS_FRONTS ", " MS_RUNS "%s and %s.\n",
+                 ms_has_traces(experiment) ? ", " MS_TRACES : "",
                  experiment->cases.count == 1 ? MS_PLOT : MS_PLOTS "/");
     if (tally->suggested_id != MS_NONE) {
         ms_text_add(summary, "To print a point's schedule: mosched schedule ");

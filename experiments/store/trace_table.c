@@ -34,18 +34,24 @@ bool ms_is_traced(const ms_scheduler_choice *scheduler) {
            mosched_options_flag(scheduler->options, MS_TRACE);
 }
 
+bool ms_has_traces(const ms_experiment *experiment) {
+    bool any = false;
+    for (size_t i = 0; i < experiment->schedulers.count; i++) {
+        any = any || ms_is_traced(&experiment->schedulers.items[i]);
+    }
+    return any;
+}
+
 mosched_status ms_trace_table_open(const ms_folder *folder, const ms_experiment *experiment,
                                    ms_result_tables *tables, mosched_error *error) {
-    for (size_t i = 0; i < experiment->schedulers.count; i++) {
-        if (ms_is_traced(&experiment->schedulers.items[i])) {
-            MS_TRY(ms_staged_open(folder, MS_TRACES, &tables->traces, error));
-            ms_text_add(&tables->text,
-                        "workload,platform,scheduler,run,evaluations,seconds,points,hypervolume");
-            ms_result_tables_end_header(tables);
-            return ms_staged_write(&tables->traces, &tables->text, error);
-        }
+    if (!ms_has_traces(experiment)) {
+        return MOSCHED_OK;
     }
-    return MOSCHED_OK;
+    MS_TRY(ms_staged_open(folder, MS_TRACES, &tables->traces, error));
+    ms_text_add(&tables->text,
+                "workload,platform,scheduler,run,evaluations,seconds,points,hypervolume");
+    ms_result_tables_end_header(tables);
+    return ms_staged_write(&tables->traces, &tables->text, error);
 }
 
 /* As a share of the box from the best of every objective to the reference. */

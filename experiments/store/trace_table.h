@@ -11,6 +11,7 @@
 void ms_trace_write(ms_json *cell, const mosched_front *front);
 
 bool ms_is_traced(const ms_scheduler_choice *scheduler);
+bool ms_has_traces(const ms_experiment *experiment);
 /* Stages trace.csv with its header, if any scheduler is traced. The tables must be open. */
 mosched_status ms_trace_table_open(const ms_folder *folder, const ms_experiment *experiment,
                                    ms_result_tables *tables, mosched_error *error);

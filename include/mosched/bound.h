@@ -37,7 +37,8 @@ MOSCHED_API size_t mosched_bound_point_count(const mosched_bound *bound);
 MOSCHED_API double mosched_bound_point(const mosched_bound *bound, size_t point, size_t objective);
 
 /* For metrics that are within the limits: no schedule is better in every objective at once by more
- * than this share. An objective that is 0, and so as low as it can be, is left out. */
+ * than this share. An objective that is 0, or that is as low as all the outer points, is left out.
+ */
 MOSCHED_API double mosched_bound_gap(const mosched_bound *bound, const mosched_metrics *metrics);
 
 MOSCHED_END

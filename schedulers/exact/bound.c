@@ -181,15 +181,29 @@ double mosched_bound_point(const mosched_bound *bound, size_t point, size_t obje
     return bound->front.members.items[point].score.objective[objective];
 }
 
+/* Such as a temperature that never moves. It would make the gap of any point 0. */
+static bool is_settled(const mosched_bound *bound, size_t objective, double value) {
+    bool settled = true;
+    for (size_t point = 0; point < bound->front.members.count; point++) {
+        settled = settled &&
+                  fabs(value - mosched_bound_point(bound, point, objective)) <= 1e-5 * fabs(value);
+    }
+    return settled;
+}
+
 double mosched_bound_gap(const mosched_bound *bound, const mosched_metrics *metrics) {
     double gap = 0;
+    bool settled[MOSCHED_MAX_OBJECTIVES] = {false};
+    for (size_t i = 0; i < bound->front.objectives; i++) {
+        settled[i] = is_settled(bound, i, metrics->value[bound->objectives[i]]);
+    }
     for (size_t point = 0; point < bound->front.members.count; point++) {
         double least = INFINITY;
         bool counts = false;
         for (size_t i = 0; i < bound->front.objectives; i++) {
             const double value = metrics->value[bound->objectives[i]];
             const double corner = mosched_bound_point(bound, point, i);
-            if (value != 0 || corner != 0) {
+            if (!settled[i] && (value != 0 || corner != 0)) {
                 least = ms_min(least, (value - corner) / fabs(value));
                 counts = true;
             }

@@ -9,6 +9,7 @@
 #include <setjmp.h>
 #include <stdlib.h>
 
+#include "core/pareto/effort.h"
 #include "schedulers/exact/propagation.h"
 
 /* What a factor or a sum may be off by, relative to the size of its parts. */
@@ -195,12 +196,17 @@ static bool guarded(ms_lp *lp, void (*work)(ms_lp *lp, void *context), void *con
     return true;
 }
 
-static int simplex(glp_prob *problem, int method, int pivots) {
+/* `effort` may be NULL. */
+static int simplex(glp_prob *problem, int method, int pivots, const mosched_effort *effort) {
     glp_smcp settings;
     glp_init_smcp(&settings);
     settings.msg_lev = GLP_MSG_OFF;
     settings.meth = method;
     settings.it_lim = pivots;
+    if (effort) {
+        settings.tm_lim =
+            (int)fmin(fmax(1e3 * (effort->seconds - ms_effort_elapsed(effort)), 1), INT_MAX);
+    }
     return glp_simplex(problem, &settings);
 }
 
@@ -263,9 +269,9 @@ static bool is_proven_empty(const ms_lp *lp) {
 typedef enum verdict { SOLVED, PROVEN_EMPTY, SEEMS_EMPTY, UNSOLVED } verdict;
 
 /* Where the dual method fails or makes a claim that does not hold, the primal one starts afresh. */
-static verdict solve_relaxed(const ms_lp *lp, int pivots) {
+static verdict solve_relaxed(const ms_lp *lp, int pivots, const mosched_effort *effort) {
     glp_prob *problem = lp->solver->problem;
-    const int code = simplex(problem, GLP_DUALP, pivots);
+    const int code = simplex(problem, GLP_DUALP, pivots, effort);
     if (code == 0 && glp_get_status(problem) == GLP_NOFEAS && is_proven_empty(lp)) {
         return PROVEN_EMPTY;
     }
@@ -273,7 +279,7 @@ static verdict solve_relaxed(const ms_lp *lp, int pivots) {
         return SOLVED;
     }
     glp_std_basis(problem);
-    if (simplex(problem, GLP_PRIMAL, pivots) != 0) {
+    if (simplex(problem, GLP_PRIMAL, pivots, effort) != 0) {
         return UNSOLVED;
     }
     if (glp_get_status(problem) == GLP_NOFEAS) {
@@ -296,7 +302,7 @@ typedef struct floor_search {
 /* True if the proof is about as strong as the solver's own answer. */
 static bool try_floor(ms_lp *lp, floor_search *search) {
     glp_prob *problem = lp->solver->problem;
-    const verdict status = solve_relaxed(lp, search->pivots);
+    const verdict status = solve_relaxed(lp, search->pivots, NULL);
     read_solution(lp);
     for (int row = 1; row <= (int)lp->rows.count; row++) {
         lp->solver->prices[row] = glp_get_row_dual(problem, row);
@@ -311,7 +317,7 @@ static void find_floor(ms_lp *lp, void *context) {
     floor_search *search = context;
     ms_lp_solver *solver = lp->solver;
     if (solver->has_new_costs) { /* the dual method would start far from the last solution */
-        (void)simplex(solver->problem, GLP_PRIMAL, search->pivots);
+        (void)simplex(solver->problem, GLP_PRIMAL, search->pivots, NULL);
     }
     if (!try_floor(lp, search) && !solver->is_scaled) { /* fault rates can span twenty decades */
         solver->is_scaled = true;
@@ -362,7 +368,7 @@ static void load_binaries(const ms_lp *lp) {
 static int solve_node(tree_search *search) {
     glp_prob *problem = search->lp->solver->problem;
     load_binaries(search->lp);
-    const verdict status = solve_relaxed(search->lp, NODE_PIVOTS);
+    const verdict status = solve_relaxed(search->lp, NODE_PIVOTS, search->effort);
     if (status == PROVEN_EMPTY || status == SEEMS_EMPTY) {
         return 0;
     }

@@ -5,12 +5,12 @@
 #define SWEEP_LABOUR 4.0
 #define MOVES_LABOUR 12.0
 
-/* The chances of a parent from the fringe, and from an end of the front; and of a recipe changed
- * along the way to a neighbour's. */
+/* Chances: where a parent comes from, and what is done with it. */
 #define FROM_FRINGE 0.3
+#define FROM_RUNNERS_UP 0.7
 #define FROM_END 0.2
-#define FROM_ONLY_END 0.7
-#define BY_DIFFERENCE 0.4
+#define BY_DIFFERENCE 0.4 /* a recipe moves along the way to a neighbour's */
+#define MUTATED_TOO 0.7   /* a cross of runners-up, which are too alike for crossing alone */
 
 mosched_status ms_nursery_init(ms_nursery *n, mosched_error *error) {
     const ms_setting *s = n->elite->setting;
@@ -29,6 +29,13 @@ void ms_nursery_free(ms_nursery *n) {
     ms_arena_free(&n->arena);
 }
 
+/* While the elite has a single best, for lack of objectives or of schedules within the limits. */
+static bool uses_runners_up(const ms_nursery *n) {
+    const ms_elite *elite = n->elite;
+    return elite->setting->problem->objective_count == 1 || elite->count == 0 ||
+           elite->members->score.violation > 0;
+}
+
 /* `parent` may be NULL. */
 static void judge(ms_nursery *n, const ms_individual *parent, ms_job *job) {
     const ms_setting *s = n->elite->setting;
@@ -43,6 +50,7 @@ static void judge(ms_nursery *n, const ms_individual *parent, ms_job *job) {
     job->gain = parent && ms_covers(&parent->score, &child->score)
                     ? 0
                     : ms_elite_gain(n->elite, &n->meter, &child->score);
+    job->for_runners_up = uses_runners_up(n) && ms_runners_up_want(n->runners_up, &child->score);
     job->for_fringe = n->fringe && ms_fringe_wants(n->fringe, &child->score);
 }
 
@@ -67,9 +75,12 @@ static const ms_individual *pick_parent(const ms_nursery *n, mosched_random *ran
     if (outsider) {
         return outsider;
     }
-    return &elite->members[ms_chance(random, objectives == 1 ? FROM_ONLY_END : FROM_END)
-                               ? elite->best_in[ms_below(random, objectives)]
-                               : ms_below(random, elite->count)];
+    if (uses_runners_up(n) && ms_chance(random, FROM_RUNNERS_UP)) {
+        return ms_runners_up_pick(n->runners_up, random);
+    }
+    return &elite
+                ->members[ms_chance(random, FROM_END) ? elite->best_in[ms_below(random, objectives)]
+                                                      : ms_below(random, elite->count)];
 }
 
 typedef void (*change)(ms_nursery *n, const ms_individual *parent, ms_job *job);
@@ -99,8 +110,13 @@ static void mutate(ms_nursery *n, const ms_individual *parent, ms_job *job) {
 }
 
 static void cross(ms_nursery *n, const ms_individual *parent, ms_job *job) {
-    const ms_individual *other = ms_elite_neighbour(n->elite, parent, &job->random);
+    const ms_individual *other = uses_runners_up(n)
+                                     ? ms_runners_up_pick(n->runners_up, &job->random)
+                                     : ms_elite_neighbour(n->elite, parent, &job->random);
     ms_cross(&n->breeder, parent->plan, other->plan, &job->random, job->child.plan);
+    if (uses_runners_up(n) && ms_chance(&job->random, MUTATED_TOO)) {
+        mutate(n, parent, job);
+    }
 }
 
 static const change CHANGES[MS_WAYS] = {[MS_WAY_VARY] = vary,

@@ -7,6 +7,7 @@
 #include "schedulers/fusion/kitchen.h"
 #include "schedulers/fusion/polish.h"
 #include "schedulers/fusion/recipe.h"
+#include "schedulers/fusion/runners_up.h"
 #include "schedulers/search/operators.h"
 #include "schedulers/toolkit/listing.h"
 
@@ -30,6 +31,7 @@ typedef struct ms_nursery {
     ms_arena arena;
     const ms_elite *elite;
     const ms_fringe *fringe; /* may be NULL */
+    const ms_runners_up *runners_up;
     ms_axes axes;
     ms_listing listing;
     mosched_evaluator *evaluator;
@@ -47,11 +49,11 @@ typedef struct ms_job {
     size_t spent;
     double labour; /* about the time that it took, in evaluations */
     double gain;   /* by ms_elite_gain */
-    bool for_fringe;
+    bool for_fringe, for_runners_up;
     ms_individual child;
 } ms_job;
 
-/* Takes the first four members as they are. Free it even after a failure. */
+/* Takes the first five members as they are. Free it even after a failure. */
 mosched_status ms_nursery_init(ms_nursery *nursery, mosched_error *error);
 void ms_nursery_free(ms_nursery *nursery);
 

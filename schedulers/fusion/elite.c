@@ -2,6 +2,7 @@
 
 #include <float.h>
 
+#include "core/pareto/effort.h"
 #include "schedulers/fusion/recipe.h"
 
 #define MARGIN 0.1
@@ -193,4 +194,10 @@ void ms_elite_thin(ms_elite *e, size_t keep) {
             drop(e, i);
         }
     }
+}
+
+double ms_elite_thinning_seconds(const ms_elite *e, size_t member) {
+    const double began = ms_now();
+    const double added = contribution(e, member).key;
+    return added >= 0 ? 1.5 * (double)e->count * (ms_now() - began) : 0;
 }

@@ -54,5 +54,7 @@ bool ms_elite_add(ms_elite *elite, ms_individual *child);
 /* Call it after adding, before any of the questions above. */
 void ms_elite_settle(ms_elite *elite);
 void ms_elite_thin(ms_elite *elite, size_t keep);
+/* About how long that would take, by timing one member. */
+double ms_elite_thinning_seconds(const ms_elite *elite, size_t member);
 
 #endif

@@ -7,6 +7,7 @@
  * random stream, and join it in a fixed order. */
 #include <omp.h>
 
+#include "core/pareto/effort.h"
 #include "schedulers/builtins.h"
 #include "schedulers/fusion/sprinters.h"
 #include "schedulers/fusion/ways.h"
@@ -40,6 +41,7 @@ typedef struct search {
     ms_setting setting;
     ms_elite elite;
     ms_fringe fringe;
+    ms_runners_up runners_up;
     ms_ways ways;
     ms_sprinter sprinters[MS_SPRINTERS];
     ms_nursery *nurseries; /* by thread */
@@ -47,6 +49,7 @@ typedef struct search {
     ms_job jobs[MS_SPRINTERS + MOST_JOBS];
     size_t sprint_count, job_count; /* of this generation; the sprints come first */
     double sprinted, bred;          /* labour */
+    double thinning_seconds;
     uint64_t generation;
 } search;
 
@@ -82,7 +85,7 @@ static mosched_status prepare(search *s, mosched_error *error) {
     s->elite = ms_elite_create(
         &s->setting, axes.count,
         points_wanted(s) > LEAST_POPULATION ? points_wanted(s) : LEAST_POPULATION, &s->arena);
-    s->fringe.elite = &s->elite;
+    s->fringe.elite = s->runners_up.elite = &s->elite;
     s->ways = (ms_ways){.left_out = {[MS_WAY_VARY] = s->without[EVOLUTION],
                                      [MS_WAY_POLISH] = s->without[POLISHING],
                                      [MS_WAY_MUTATE] = s->without[MUTATION],
@@ -92,8 +95,10 @@ static mosched_status prepare(search *s, mosched_error *error) {
         ms_individual_create(&s->setting, &s->arena, &s->jobs[i].child);
     }
     for (size_t i = 0; i < s->threads && !s->arena.failed; i++) {
-        s->nurseries[i] = (ms_nursery){
-            .elite = &s->elite, .fringe = s->without[REPAIR] ? NULL : &s->fringe, .axes = axes};
+        s->nurseries[i] = (ms_nursery){.elite = &s->elite,
+                                       .fringe = s->without[REPAIR] ? NULL : &s->fringe,
+                                       .runners_up = &s->runners_up,
+                                       .axes = axes};
         MS_TRY(ms_nursery_init(&s->nurseries[i], error));
     }
     return s->arena.failed ? MS_NO_MEMORY(error) : MOSCHED_OK;
@@ -157,7 +162,8 @@ static mosched_status take_in(search *s, mosched_error *error) {
         if (s->sprint_count == 0) {
             ms_ways_credit(&s->ways, job);
         }
-        if ((job->for_fringe && !ms_fringe_add(&s->fringe, &job->child)) ||
+        if ((job->for_runners_up && !ms_runners_up_add(&s->runners_up, &job->child)) ||
+            (job->for_fringe && !ms_fringe_add(&s->fringe, &job->child)) ||
             (job->gain > 0 && !ms_elite_add(&s->elite, &job->child))) {
             return MS_NO_MEMORY(error);
         }
@@ -167,12 +173,26 @@ static mosched_status take_in(search *s, mosched_error *error) {
     return MOSCHED_OK;
 }
 
+/* With many points and objectives, thinning them takes longer than checking them. */
+static void hold_back(search *s) {
+    enum { SMOOTHING = 8, STRIDE = 37 };
+    mosched_effort *effort = mosched_run_effort(s->run);
+    ms_run_hold_back(s->run, s->elite.count, s->job_count);
+    if (isfinite(effort->seconds) && s->elite.count > points_wanted(s)) {
+        const double seconds =
+            ms_elite_thinning_seconds(&s->elite, s->generation * STRIDE % s->elite.count);
+        s->thinning_seconds +=
+            (seconds - s->thinning_seconds) / (s->thinning_seconds > 0 ? SMOOTHING : 1);
+        effort->reserve += s->thinning_seconds;
+    }
+}
+
 static mosched_status advance(search *s, uint64_t left, mosched_error *error) {
     plan_jobs(s, left);
     if (s->arena.failed) {
         return MS_NO_MEMORY(error);
     }
-    ms_run_hold_back(s->run, s->elite.count, s->job_count);
+    hold_back(s);
 #pragma omp parallel for schedule(dynamic) num_threads((int)s->threads)
     for (size_t i = 0; i < s->job_count; i++) {
         do_job(s, i, &s->nurseries[omp_get_thread_num()]);

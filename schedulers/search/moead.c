@@ -66,8 +66,7 @@ static void share_founders(const subproblems *s, ms_pool *pool) {
     pool->living = s->count;
 }
 
-static void survive(void *context, ms_pool *pool) {
-    subproblems *s = context;
+static void update(subproblems *s, ms_pool *pool) {
     const size_t all = pool->living + pool->born;
     const ms_frame frame = ms_frame_around(pool->members, all, s->objectives);
     for (size_t i = 0; i < all; i++) {
@@ -87,6 +86,19 @@ static void survive(void *context, ms_pool *pool) {
                 replace(s, pool, member, child);
                 replaced++;
             }
+        }
+    }
+}
+
+/* Many members are copies, and only the first of them is on the front. */
+static void survive(void *context, ms_pool *pool) {
+    ms_member *members = pool->members;
+    update(context, pool);
+    for (size_t i = 0; i < pool->living; i++) {
+        members[i].rank = 0;
+        for (size_t j = 0; j < pool->living && members[i].rank == 0; j++) {
+            members[i].rank = ms_covers(&members[j].score, &members[i].score) &&
+                              (j < i || !ms_covers(&members[i].score, &members[j].score));
         }
     }
 }

@@ -4,7 +4,7 @@
 #include "core/model/schedule.h"
 #include "core/pareto/effort.h"
 
-#define MOST_HELD_BACK 0.4 /* a schedule takes longer to make than to check */
+#define MOST_HELD_BACK 0.5 /* a schedule takes at least as long to make as to check */
 
 static mosched_status time_once(mosched_run *run, mosched_schedule *schedule,
                                 const mosched_step *plan, double *seconds, mosched_error *error) {

@@ -161,8 +161,7 @@ ms_trace *ms_trace_of(mosched_run *run) {
 }
 
 void mosched_run_prove(mosched_run *run) {
-    /* Reclaiming may trade a proven point for one with less energy and more of something else. */
-    run->front->proven = !mosched_options_flag(run->options, MS_RECLAIM_SLACK);
+    run->front->proven = true;
 }
 
 static mosched_status check_request(const mosched_run *run, mosched_error *error) {
@@ -208,6 +207,17 @@ static mosched_status call_scheduler(mosched_run *run, mosched_error *error) {
                                     scheduler->descriptor.name);
 }
 
+/* Reclaiming may trade a proven point for one with less energy and more of something else. */
+static void review_proof(mosched_run *run) {
+    const bool thinned = mosched_front_count(run->front) > mosched_run_points(run);
+    if (run->front->proven && mosched_front_is_feasible(run->front) &&
+        (thinned || mosched_options_flag(run->options, MS_RECLAIM_SLACK))) {
+        run->front->proven = false;
+        mosched_run_warn(run, "the front was proven, but '%s' has changed it",
+                         thinned ? "points" : MS_RECLAIM_SLACK);
+    }
+}
+
 static mosched_status execute(mosched_run *run, mosched_error *error) {
     MS_TRY(check_request(run, error));
     run->options->stray = &run->stray;
@@ -223,7 +233,7 @@ static mosched_status execute(mosched_run *run, mosched_error *error) {
                         .objectives = run->problem->objective_count,
                         .points = mosched_run_points(run)};
     MS_TRY(call_scheduler(run, error));
-    run->front->proven &= mosched_front_count(run->front) <= mosched_run_points(run);
+    review_proof(run);
     MS_TRY(ms_archive_thin(&run->front->archive, mosched_run_points(run), error));
     run->front->evaluations = run->effort.spent ? run->effort.spent : run->proposals;
     run->front->seconds = ms_effort_elapsed(&run->effort);

@@ -171,23 +171,12 @@ static mosched_status reclaim(reclaimer *r, mosched_schedule *best, outcome give
     return improve(r, given.violation, best, &given.energy, error);
 }
 
-/* Starts that are early within the model's tolerance can put a child before its parent. */
-static bool has_parents_first(const mosched_schedule *schedule) {
-    const mosched_graph *graph = schedule->problem->graph;
-    for (size_t i = 0; i < graph->edges.count; i++) {
-        const ms_edge *edge = &graph->edges.items[i];
-        if (schedule->position_of[edge->from] > schedule->position_of[edge->to]) {
-            return false;
-        }
-    }
-    return true;
-}
-
 mosched_status ms_reclaim_slack(mosched_schedule *schedule, mosched_evaluator *evaluator,
                                 mosched_error *error) {
     outcome start;
     MS_TRY(score(evaluator, schedule, &start, error));
-    if (!has_parents_first(schedule)) {
+    /* Starts that are early within the model's tolerance can put a child before its parent. */
+    if (!ms_schedule_has_parents_first(schedule)) {
         return MOSCHED_OK;
     }
     ms_arena arena = {0};
