@@ -3,7 +3,7 @@
 
 Each rivals file names a workflow, and holds its budget and the fronts that set the score.
 The scorer is a script with a function score(points, rivals). The workflows that have no rivals file
-serve the ablation too, by their hypervolume in trace.csv.
+serve the ablation too, as do small random graphs, by their hypervolume in trace.csv.
 """
 import argparse
 import json
@@ -19,7 +19,8 @@ from runs import Results, print_table, run_experiment
 
 OBJECTIVES = ("makespan", "energy", "hazard")
 SEARCHES = ("fusion", "moead", "spea2", "nsga3", "nsga2", "aco", "weighted")
-PARTS = ("evolution", "polishing", "repair", "crossover", "mutation", "annealing")
+PARTS = ("polishing", "repair", "crossover", "mutation", "annealing")
+ABLATIONS: dict[str, list[str]] = {"nothing": [], **{part: [part] for part in PARTS}}
 Scorer = Callable[[list[list[float]], Mapping[str, Any]], float]
 
 
@@ -95,29 +96,53 @@ def early_speed(benchmark: Benchmark) -> list[str]:
     return [benchmark.workflow.stem, f"{1e3 * seconds:.0f} ms", f"1/{rival / seconds:.0f}"]
 
 
-def final_volumes(options: argparse.Namespace, others: list[Path]) -> dict[str, float]:
-    """By the part that is left out: the mean hypervolume on the other workflows."""
-    entries = [{"label": "nothing"}, *({"label": part, "without": part} for part in PARTS)]
+def final_volumes(
+    options: argparse.Namespace, workloads: list[object], effort: Mapping[str, object]
+) -> dict[str, float]:
+    """By the part that is left out: the mean hypervolume."""
+    entries = [
+        dict(effort, name="fusion", trace=True, label=label, without=without)
+        for label, without in ABLATIONS.items()
+    ]
     experiment = {
         "platform": str(options.platform.resolve()),
-        "workloads": [str(path) for path in others],
+        "workloads": workloads,
         "constraints": {"budget": {"between": 0.75}},
-        "schedulers": [{"name": "fusion", "seconds": 0.2, "trace": True, **e} for e in entries],
+        "schedulers": entries,
         "repeats": 3,
     }
     rows = run_experiment(options.mosched, experiment, 2).traces
     last = {(row["scheduler"], row["workload"], row["run"]): row["hypervolume"] for row in rows}
     return {
-        entry["label"]: mean(float(v) for key, v in last.items() if key[0] == entry["label"])
-        for entry in entries
+        label: mean(float(volume) for key, volume in last.items() if key[0] == label)
+        for label in ABLATIONS
     }
 
 
-def ablation(benchmarks: list[Benchmark], volumes: dict[str, float]) -> Iterator[list[str]]:
-    for part, volume in volumes.items():
-        entry = {"name": "fusion", "seconds": 1, "without": part if part in PARTS else None}
-        score = mean(mean(b.scores(b.run(entry, 2, 3))) for b in benchmarks)
-        yield [part, f"{score:.3f}", f"{volume:.3f}"]
+def ablation(benchmarks: list[Benchmark], others: list[Path]) -> Iterator[list[str]]:
+    options = benchmarks[0].options
+    small: list[object] = [
+        {"generate": "random", "size": 12, "seed": seed, "work": 30} for seed in range(12)
+    ]
+    volumes = [
+        final_volumes(options, [str(path) for path in others], {"seconds": 0.2}),
+        final_volumes(options, small, {"seconds": 0.05}),
+    ]
+    for label, without in ABLATIONS.items():
+        scores = [
+            mean(
+                mean(
+                    b.scores(
+                        b.run(
+                            {"name": "fusion", "seconds": seconds, "without": without}, 2, repeats
+                        )
+                    )
+                )
+                for b in benchmarks
+            )
+            for seconds, repeats in ((0.1, 9), (1, 2))
+        ]
+        yield [label, *(f"{value:.3f}" for value in scores + [v[label] for v in volumes])]
 
 
 def main() -> None:
@@ -145,8 +170,8 @@ def main() -> None:
         )
     if options.only in (None, "ablation"):
         others = sorted(set(folder.glob("*.json")) - {b.workflow for b in benchmarks})
-        volumes = final_volumes(options, others)
-        print_table(["Without", "Score", "Other workflows"], ablation(benchmarks, volumes))
+        header = ["Without", "Score at 0.1 s", "At 1 s", "Other workflows", "Small graphs"]
+        print_table(header, ablation(benchmarks, others))
 
 
 if __name__ == "__main__":

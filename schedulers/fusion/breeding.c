@@ -9,8 +9,7 @@
 #define FROM_FRINGE 0.3
 #define FROM_RUNNERS_UP 0.7
 #define FROM_END 0.2
-#define BY_DIFFERENCE 0.4 /* a recipe moves along the way to a neighbour's */
-#define MUTATED_TOO 0.7   /* a cross of runners-up, which are too alike for crossing alone */
+#define MUTATED_TOO 0.7 /* a cross of runners-up, which are too alike for crossing alone */
 
 mosched_status ms_nursery_init(ms_nursery *n, mosched_error *error) {
     const ms_setting *s = n->elite->setting;
@@ -61,11 +60,6 @@ void ms_adopt(ms_nursery *n, const mosched_step *plan, ms_job *job) {
     judge(n, NULL, job);
 }
 
-static void cook(ms_nursery *n, ms_job *job) {
-    ms_recipe_follow(&n->kitchen, job->child.genes, job->child.plan);
-    job->labour += RECIPE_LABOUR;
-}
-
 /* The ends of the front decide its reach, so they are picked more often. */
 static const ms_individual *pick_parent(const ms_nursery *n, mosched_random *random) {
     const ms_elite *elite = n->elite;
@@ -84,18 +78,6 @@ static const ms_individual *pick_parent(const ms_nursery *n, mosched_random *ran
 }
 
 typedef void (*change)(ms_nursery *n, const ms_individual *parent, ms_job *job);
-
-static void vary(ms_nursery *n, const ms_individual *parent, ms_job *job) {
-    const ms_setting *s = n->elite->setting;
-    if (n->elite->count > 2 && ms_chance(&job->random, BY_DIFFERENCE)) {
-        const ms_individual *other = ms_elite_neighbour(n->elite, parent, &job->random);
-        ms_recipe_shift(s, parent->genes, other->genes, ms_between(&job->random, -0.7, 0.7),
-                        job->child.genes);
-    } else {
-        ms_recipe_mutate(s, &job->random, job->child.genes);
-    }
-    cook(n, job);
-}
 
 static void polish(ms_nursery *n, const ms_individual *parent, ms_job *job) {
     const ms_polish how = ms_polish_draw(n->elite->setting, &parent->metrics, parent->plan,
@@ -119,10 +101,8 @@ static void cross(ms_nursery *n, const ms_individual *parent, ms_job *job) {
     }
 }
 
-static const change CHANGES[MS_WAYS] = {[MS_WAY_VARY] = vary,
-                                        [MS_WAY_POLISH] = polish,
-                                        [MS_WAY_MUTATE] = mutate,
-                                        [MS_WAY_CROSS] = cross};
+static const change CHANGES[MS_WAYS] = {
+    [MS_WAY_POLISH] = polish, [MS_WAY_MUTATE] = mutate, [MS_WAY_CROSS] = cross};
 
 void ms_breed(ms_nursery *n, ms_job *job) {
     const ms_individual *parent = job->way == MS_WAY_DRAW ? NULL : pick_parent(n, &job->random);
@@ -131,7 +111,8 @@ void ms_breed(ms_nursery *n, ms_job *job) {
         CHANGES[job->way](n, parent, job);
     } else {
         ms_recipe_draw(n->elite->setting, &job->random, job->child.genes);
-        cook(n, job);
+        ms_recipe_follow(&n->kitchen, job->child.genes, job->child.plan);
+        job->labour += RECIPE_LABOUR;
     }
     judge(n, parent, job);
 }

@@ -13,7 +13,6 @@
 
 typedef enum ms_way {
     MS_WAY_DRAW,   /* a new recipe */
-    MS_WAY_VARY,   /* a parent's recipe, changed */
     MS_WAY_POLISH, /* a parent's plan, polished */
     MS_WAY_MUTATE, /* a parent's plan, changed at random */
     MS_WAY_CROSS,  /* two neighbours' plans */

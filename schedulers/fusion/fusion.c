@@ -1,7 +1,7 @@
-/* Fusion: a genetic algorithm whose individuals are both a plan and the recipe of a greedy
- * schedule. Recipes carry it across the front, polishing and the plain operators refine it, and
- * annealing finds its fast end. The population is thinned by hypervolume. docs/searches.md says
- * what each part earns.
+/* Fusion: a genetic algorithm whose individuals are a plan and the weights that it is polished by.
+ * Greedy schedules from random recipes cover the front, polishing and the plain operators refine
+ * it, and annealing finds its fast end. The population is thinned by hypervolume. docs/searches.md
+ * says what each part earns.
  *
  * A generation's children are made in parallel from the population as it stood, each from its own
  * random stream, and join it in a fixed order. */
@@ -24,9 +24,9 @@ enum {
     FIRST_SPRINT = 500 /* about its labour, which breeding must earn first */
 };
 
-typedef enum part { EVOLUTION, REPAIR, POLISHING, MUTATION, CROSSOVER, ANNEALING, PARTS } part;
+typedef enum part { REPAIR, POLISHING, MUTATION, CROSSOVER, ANNEALING, PARTS } part;
 
-static const char *const PART_NAMES[] = {"evolution", "repair",    "polishing", "mutation",
+static const char *const PART_NAMES[] = {"repair",    "polishing", "mutation",
                                          "crossover", "annealing", NULL};
 
 static const mosched_option OPTIONS[] = {{"without",
@@ -86,8 +86,7 @@ static mosched_status prepare(search *s, mosched_error *error) {
         &s->setting, axes.count,
         points_wanted(s) > LEAST_POPULATION ? points_wanted(s) : LEAST_POPULATION, &s->arena);
     s->fringe.elite = s->runners_up.elite = &s->elite;
-    s->ways = (ms_ways){.left_out = {[MS_WAY_VARY] = s->without[EVOLUTION],
-                                     [MS_WAY_POLISH] = s->without[POLISHING],
+    s->ways = (ms_ways){.left_out = {[MS_WAY_POLISH] = s->without[POLISHING],
                                      [MS_WAY_MUTATE] = s->without[MUTATION],
                                      [MS_WAY_CROSS] = s->without[CROSSOVER]}};
     s->nurseries = MS_NEW(&s->arena, ms_nursery, s->threads);
@@ -243,7 +242,8 @@ static mosched_status schedule(mosched_run *run, mosched_error *error) {
 
 const mosched_scheduler ms_fusion = {
     .descriptor = {MOSCHED_SCHEDULER("fusion", MOSCHED_FEATURE_GRAPHS | MOSCHED_FEATURE_SEARCH),
-                   .summary = "the default: evolves greedy schedules and refines them; a front",
+                   .summary =
+                       "the default: a genetic search that builds and polishes schedules; a front",
                    MOSCHED_OPTIONS(OPTIONS)},
     .schedule = schedule,
     .evaluations = USUAL_EVALUATIONS,

@@ -86,28 +86,3 @@ void ms_recipe_draw(const ms_setting *s, mosched_random *random, double *genes) 
         own[MS_GENE_SHARE] = clamped(own[MS_GENE_SHARE]);
     }
 }
-
-/* A gene that is listed twice is twice as likely. The target's range is wide, so its steps are
- * small. */
-void ms_recipe_mutate(const ms_setting *s, mosched_random *random, double *genes) {
-    do {
-        const size_t type = MS_COMMON_GENES + MS_TYPE_GENES * ms_below(random, s->types);
-        const size_t likely[] = {MS_GENE_TARGET,
-                                 type + MS_GENE_LEVEL,
-                                 type + MS_GENE_LEVEL,
-                                 type + MS_GENE_SHARE,
-                                 type + MS_GENE_PRICE,
-                                 ms_below(random, MS_GENE_TIME),
-                                 ms_below(random, MS_GENE_TIME)};
-        const size_t gene = likely[ms_below(random, MS_COUNT(likely))];
-        const double step = ms_log_between(random, 0.02, 0.5) * ms_bell(random);
-        genes[gene] = clamped(genes[gene] + (gene == MS_GENE_TARGET ? 0.2 : 1) * step);
-    } while (ms_chance(random, 0.6));
-}
-
-void ms_recipe_shift(const ms_setting *s, const double *from, const double *to, double times,
-                     double *genes) {
-    for (size_t i = 0; i < ms_gene_count(s); i++) {
-        genes[i] = clamped(genes[i] + times * (to[i] - from[i]));
-    }
-}

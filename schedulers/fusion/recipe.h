@@ -1,5 +1,6 @@
-/* A recipe is the genome of a greedy schedule: a few numbers that say which nodes to use, how fast,
- * and how much hurry to be in. Small changes to it move a whole schedule along the front. */
+/* A recipe is a few numbers that give a greedy schedule: which nodes to use, how fast, and how much
+ * hurry to be in. It also holds the weights by which that schedule and its descendants are
+ * polished. */
 #ifndef MS_FUSION_RECIPE_H
 #define MS_FUSION_RECIPE_H
 
@@ -49,10 +50,5 @@ double ms_recipe_time_price(const ms_setting *setting, const double *genes, doub
 
 /* Draws weights, and gives each type the level and the price that they imply. */
 void ms_recipe_draw(const ms_setting *setting, mosched_random *random, double *genes);
-/* Changes a few genes by steps of any size. */
-void ms_recipe_mutate(const ms_setting *setting, mosched_random *random, double *genes);
-/* Adds a multiple of the way from one recipe to another. */
-void ms_recipe_shift(const ms_setting *setting, const double *from, const double *to, double times,
-                     double *genes);
 
 #endif

@@ -1,14 +1,11 @@
 #include "schedulers/fusion/ways.h"
 
 /* Recipes come first: there is little use in refining a front that has yet to find its place. */
-#define DRAWN_GENERATIONS 3
-#define VARIED_GENERATIONS 15
+enum { DRAWN_GENERATIONS = 15 };
 
 void ms_ways_begin(ms_ways *ways, uint64_t generation) {
-    const double usual_labour[MS_WAYS] = {8, 8, 7, 1, 1};
-    const double least_share[MS_WAYS] = {0.06, 0.15, 0.1, 0.03, 0.02};
-    const double early_share[MS_WAYS] = {generation < DRAWN_GENERATIONS ? 1 : 0.25,
-                                         generation < DRAWN_GENERATIONS ? 0 : 1};
+    static const double usual_labour[MS_WAYS] = {8, 7, 1, 1};
+    static const double least_share[MS_WAYS] = {0.06, 0.1, 0.03, 0.02};
     const double kept = 1 - 4 / (double)(generation + 10);
     double rates[MS_WAYS];
     double all_rates = 1e-300;
@@ -20,9 +17,9 @@ void ms_ways_begin(ms_ways *ways, uint64_t generation) {
     }
     double total = 0;
     for (size_t way = 0; way < MS_WAYS; way++) {
-        const bool early = generation < VARIED_GENERATIONS;
-        const double share = early ? early_share[way] : least_share[way] + rates[way] / all_rates;
-        total += ways->left_out[way] && way != MS_WAY_DRAW ? 0 : share / usual_labour[way];
+        const bool used =
+            way == MS_WAY_DRAW || (generation >= DRAWN_GENERATIONS && !ways->left_out[way]);
+        total += used ? (least_share[way] + rates[way] / all_rates) / usual_labour[way] : 0;
         ways->up_to[way] = total;
     }
 }

@@ -53,7 +53,6 @@ TEST(polishing_a_recipes_plan_keeps_its_makespan_and_saves_what_is_priced) {
         const ms_kitchen kitchen = ms_kitchen_create(&b.setting, b.listing.builder, &b.arena);
         const ms_polisher polisher = ms_polisher_create(&b.setting, &b.arena);
         ms_recipe_draw(&b.setting, &random, b.genes);
-        ms_recipe_mutate(&b.setting, &random, b.genes);
         ms_recipe_follow(&kitchen, b.genes, b.plan);
         const mosched_metrics before = checked(&b);
         const ms_polish how = {.target = before.value[MOSCHED_MAKESPAN],
