@@ -16,8 +16,9 @@ struct ms_block {
     alignas(max_align_t) unsigned char bytes[];
 };
 
-static unsigned char *add_block(ms_arena *arena, size_t bytes) {
-    struct ms_block *block = calloc(1, sizeof *block + PADDING + bytes + PADDING);
+static unsigned char *add_block(ms_arena *arena, size_t bytes, bool zeroed) {
+    const size_t size = sizeof(struct ms_block) + PADDING + bytes + PADDING;
+    struct ms_block *block = zeroed ? calloc(1, size) : malloc(size);
     if (!block) {
         arena->failed = true;
         return NULL;
@@ -27,18 +28,18 @@ static unsigned char *add_block(ms_arena *arena, size_t bytes) {
     return block->bytes + PADDING;
 }
 
-void *ms_arena_alloc(ms_arena *arena, size_t count, size_t size) {
+static void *allocate(ms_arena *arena, size_t count, size_t size, bool zeroed) {
     if (size && count > SIZE_MAX / 2 / size) {
         arena->failed = true;
         return NULL;
     }
     if (count * size > SHARED_BLOCK_BYTES / 8 || count * size == 0) {
-        return add_block(arena, count * size);
+        return add_block(arena, count * size, zeroed);
     }
     const size_t unit = alignof(max_align_t);
     const size_t bytes = (count * size + unit - 1) / unit * unit;
     if (bytes > arena->spare_bytes) {
-        arena->spare = add_block(arena, SHARED_BLOCK_BYTES);
+        arena->spare = add_block(arena, SHARED_BLOCK_BYTES, true);
         arena->spare_bytes = arena->spare ? SHARED_BLOCK_BYTES : 0;
     }
     unsigned char *memory = arena->spare;
@@ -47,6 +48,14 @@ void *ms_arena_alloc(ms_arena *arena, size_t count, size_t size) {
         arena->spare_bytes -= bytes;
     }
     return memory;
+}
+
+void *ms_arena_alloc(ms_arena *arena, size_t count, size_t size) {
+    return allocate(arena, count, size, true);
+}
+
+void *ms_arena_reserve(ms_arena *arena, size_t count, size_t size) {
+    return allocate(arena, count, size, false);
 }
 
 void *ms_arena_copy(ms_arena *arena, const void *items, size_t count, size_t size) {

@@ -21,11 +21,14 @@ typedef struct ms_arena {
 
 /* Zeroed memory, or NULL. Arenas never share a cache line, so each thread can have its own. */
 void *ms_arena_alloc(ms_arena *arena, size_t count, size_t size);
+/* The same, but not zeroed, so that pages which are never used cost nothing. */
+void *ms_arena_reserve(ms_arena *arena, size_t count, size_t size);
 void *ms_arena_copy(ms_arena *arena, const void *items, size_t count, size_t size);
 char *ms_arena_string(ms_arena *arena, const char *text, size_t length);
 void ms_arena_free(ms_arena *arena);
 
 #define MS_NEW(arena, type, count) ((type *)ms_arena_alloc(arena, count, sizeof(type)))
+#define MS_ROOM(arena, type, count) ((type *)ms_arena_reserve(arena, count, sizeof(type)))
 
 /* Zero is an empty array; free(array.items) releases it. */
 #define MS_ARRAY(type)                                                                             \

@@ -1,7 +1,12 @@
 #include "core/base/sort.h"
 
+#include <math.h>
 #include <stdbool.h>
 #include <string.h>
+
+#include "core/base/math.h"
+
+enum { FEW = 16, MOST_BUCKETS = 1024, MOST_ROUNDS = 4 };
 
 /* Merges without a branch on the keys, which a sort cannot predict. */
 static void merge(const ms_keyed *from, size_t middle, size_t end, ms_keyed *to) {
@@ -22,7 +27,7 @@ static void merge(const ms_keyed *from, size_t middle, size_t end, ms_keyed *to)
     }
 }
 
-void ms_sort_keyed(ms_keyed *items, ms_keyed *spare, size_t count) {
+static void merge_sort(ms_keyed *items, ms_keyed *spare, size_t count) {
     ms_keyed *from = items;
     ms_keyed *to = spare;
     for (size_t width = 1; width < count; width *= 2) {
@@ -38,6 +43,60 @@ void ms_sort_keyed(ms_keyed *items, ms_keyed *spare, size_t count) {
     if (from != items) {
         memcpy(items, from, count * sizeof *items);
     }
+}
+
+static void insertion_sort(ms_keyed *items, size_t count) {
+    for (size_t i = 1; i < count; i++) {
+        const ms_keyed item = items[i];
+        size_t at = i;
+        for (; at > 0 && items[at - 1].key > item.key; at--) {
+            items[at] = items[at - 1];
+        }
+        items[at] = item;
+    }
+}
+
+/* Times and ranks are spread about evenly, so dealing them into buckets by value takes linear time.
+ * Keys that stay crowded for several rounds are merged. */
+static void bucket_sort(ms_keyed *items, ms_keyed *spare, size_t count, size_t rounds) {
+    if (count <= FEW) {
+        insertion_sort(items, count);
+        return;
+    }
+    double low = items->key;
+    double high = items->key;
+    for (size_t i = 1; i < count; i++) {
+        low = ms_min(low, items[i].key);
+        high = ms_max(high, items[i].key);
+    }
+    const size_t buckets = count < MOST_BUCKETS ? count : MOST_BUCKETS;
+    const double scale = (double)(buckets - 1) / (high - low);
+    if (rounds == 0 || !isfinite(scale) || !(scale > 0)) {
+        merge_sort(items, spare, low == high ? 0 : count);
+        return;
+    }
+    size_t next[MOST_BUCKETS + 1];
+    memset(next, 0, (buckets + 1) * sizeof *next);
+    for (size_t i = 0; i < count; i++) {
+        next[1 + (int)((items[i].key - low) * scale)]++;
+    }
+    for (size_t bucket = 1; bucket < buckets; bucket++) {
+        next[bucket] += next[bucket - 1];
+    }
+    for (size_t i = 0; i < count; i++) {
+        spare[next[(int)((items[i].key - low) * scale)]++] = items[i];
+    }
+    for (size_t bucket = 0, first = 0; bucket < buckets; first = next[bucket++]) {
+        if (next[bucket] - first > FEW) {
+            bucket_sort(spare + first, items + first, next[bucket] - first, rounds - 1);
+        }
+    }
+    memcpy(items, spare, count * sizeof *items);
+    insertion_sort(items, count); /* only within the small buckets is anything out of order */
+}
+
+void ms_sort_keyed(ms_keyed *items, ms_keyed *spare, size_t count) {
+    bucket_sort(items, spare, count, MOST_ROUNDS);
 }
 
 static bool comes_first(ms_keyed a, ms_keyed b) {

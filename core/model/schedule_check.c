@@ -241,12 +241,12 @@ mosched_status mosched_schedule_complete(mosched_schedule *schedule, mosched_err
     const size_t count = schedule->count;
     const scratch s = {.last_on_node =
                            MS_NEW(&arena, uint32_t, schedule->problem->platform->node_count),
-                       .previous = MS_NEW(&arena, uint32_t, count),
-                       .next = MS_NEW(&arena, uint32_t, count),
+                       .previous = MS_ROOM(&arena, uint32_t, count),
+                       .next = MS_ROOM(&arena, uint32_t, count),
                        .waiting = MS_NEW(&arena, uint32_t, count),
-                       .queue = MS_NEW(&arena, uint32_t, count),
-                       .keys = MS_NEW(&arena, ms_keyed, 2 * count),
-                       .timed = MS_NEW(&arena, timed_step, count)};
+                       .queue = MS_ROOM(&arena, uint32_t, count),
+                       .keys = MS_ROOM(&arena, ms_keyed, 2 * count),
+                       .timed = MS_ROOM(&arena, timed_step, count)};
     mosched_status status = arena.failed ? MS_NO_MEMORY(error) : fill_starts(schedule, &s, error);
     if (status == MOSCHED_OK) {
         const double makespan = sort_by_time(schedule, &s);

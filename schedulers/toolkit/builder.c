@@ -7,15 +7,15 @@ mosched_status mosched_builder_create(const mosched_problem *problem, mosched_bu
     ms_arena arena = {0};
     mosched_builder made = {.problem = problem,
                             .timelines = MS_NEW(&arena, ms_timeline, problem->platform->node_count),
-                            .gaps = {.items = MS_NEW(&arena, ms_gap, tasks + 1)},
+                            .gaps = {.items = MS_ROOM(&arena, ms_gap, tasks + 1)},
                             .placed = MS_NEW(&arena, mosched_placement, tasks),
                             .is_placed = MS_NEW(&arena, bool, tasks),
-                            .sequence = MS_NEW(&arena, uint32_t, tasks),
-                            .ready = {.tasks = MS_NEW(&arena, size_t, tasks),
-                                      .position = MS_NEW(&arena, uint32_t, tasks),
-                                      .waiting = MS_NEW(&arena, uint32_t, tasks)},
-                            .plan = MS_NEW(&arena, mosched_step, tasks),
-                            .keys = MS_NEW(&arena, ms_keyed, 2 * tasks)};
+                            .sequence = MS_ROOM(&arena, uint32_t, tasks),
+                            .ready = {.tasks = MS_ROOM(&arena, size_t, tasks),
+                                      .position = MS_ROOM(&arena, uint32_t, tasks),
+                                      .waiting = MS_ROOM(&arena, uint32_t, tasks)},
+                            .plan = MS_ROOM(&arena, mosched_step, tasks),
+                            .keys = MS_ROOM(&arena, ms_keyed, 2 * tasks)};
     mosched_builder *home = MS_NEW(&arena, mosched_builder, 1);
     *builder = NULL;
     if (arena.failed) {
@@ -100,10 +100,38 @@ void mosched_builder_place(mosched_builder *builder, mosched_placement placement
     builder->hottest = ms_max(builder->hottest, state->center + state->steady);
 }
 
+/* A large graph's tasks come in an order that the caches cannot foresee. Each stage fetches what
+ * the next one reads. */
+static void look_ahead(const mosched_builder *builder, const size_t *next, size_t left) {
+    enum { FAR = 6, MIDDLE = 4, NEAR = 2 };
+    const mosched_graph *graph = builder->problem->graph;
+    const ms_tables *tables = &builder->problem->tables;
+    if (left <= FAR) {
+        return;
+    }
+    __builtin_prefetch(&graph->first_parent[next[FAR]]);
+    __builtin_prefetch(&graph->tasks.items[next[FAR]]);
+    __builtin_prefetch(&tables->top_times[next[FAR] * tables->type_count]);
+    __builtin_prefetch(&builder->placed[next[FAR]]);
+    const size_t first = graph->first_parent[next[MIDDLE]];
+    if (first < graph->edges.count) {
+        __builtin_prefetch(&graph->edges.items[first]);
+        __builtin_prefetch(&tables->delays[first]);
+    }
+    for (size_t i = graph->first_parent[next[NEAR]]; i < graph->first_parent[next[NEAR] + 1]; i++) {
+        __builtin_prefetch(&builder->placed[graph->edges.items[i].from]);
+    }
+}
+
 void mosched_builder_fill(mosched_builder *builder, const size_t *order,
                           mosched_placement_rule rule, void *context) {
+    enum { CACHED_TASKS = 20000 };
+    const size_t tasks = builder->problem->graph->tasks.count;
     mosched_builder_clear(builder);
-    for (size_t i = 0; i < builder->problem->graph->tasks.count && !builder->stuck; i++) {
+    for (size_t i = 0; i < tasks && !builder->stuck; i++) {
+        if (tasks > CACHED_TASKS) {
+            look_ahead(builder, order + i, tasks - i);
+        }
         mosched_placement placement = rule(builder, order[i], context);
         if (isinf(placement.finish)) { /* so that the message names the task */
             placement.step.task = (uint32_t)order[i];

@@ -55,23 +55,37 @@ mosched_placement mosched_builder_try(mosched_builder *builder, size_t task, siz
     return mosched_builder_try_from(builder, task, node, level, fit, 0);
 }
 
+/* The ends of the nodes come first, since the best of those spares most searches for a gap. */
 mosched_placement mosched_builder_earliest_finish(mosched_builder *builder, size_t task,
                                                   mosched_fit fit) {
     const ms_tables *tables = &builder->problem->tables;
-    mosched_placement best = ms_no_placement(task);
+    const size_t nodes = builder->problem->platform->node_count;
+    size_t best = 0;
+    double finish = INFINITY;
     ms_builder_find_arrival(builder, task);
-    for (size_t node = 0; node < builder->problem->platform->node_count; node++) {
+    for (size_t node = 0; node < nodes; node++) {
+        const double end =
+            ms_max(builder->timelines[node].free_at, ms_builder_arrival(builder, node)) +
+            ms_top_time(tables, task, tables->nodes[node].type);
+        best = end < finish ? node : best;
+        finish = ms_min(end, finish);
+    }
+    double start = ms_max(builder->timelines[best].free_at, ms_builder_arrival(builder, best));
+    for (size_t node = 0; fit == MOSCHED_INSERT && node < nodes; node++) {
         const double seconds = ms_top_time(tables, task, tables->nodes[node].type);
         const double ready = ms_builder_arrival(builder, node);
-        if (ready + seconds < best.finish) { /* else no gap could make this node the best */
-            const double start = ms_builder_start(builder, node, ready, seconds, fit);
-            if (start + seconds < best.finish) {
-                best = (mosched_placement){step_of(task, node, tables->nodes[node].levels - 1),
-                                           start, start + seconds};
+        if (ready + seconds <= ms_min(finish, builder->timelines[node].gaps_end)) {
+            const ms_gap *gap = ms_timeline_gap_by(&builder->timelines[node], &builder->gaps, ready,
+                                                   seconds, finish);
+            const double begin = gap ? ms_max(gap->from, ready) : INFINITY;
+            if (begin + seconds < finish || (begin + seconds == finish && node <= best)) {
+                best = node;
+                start = begin;
+                finish = begin + seconds;
             }
         }
     }
-    return best;
+    return (mosched_placement){step_of(task, best, tables->nodes[best].levels - 1), start, finish};
 }
 
 mosched_placement mosched_builder_cheapest(mosched_builder *builder, size_t task, mosched_fit fit,

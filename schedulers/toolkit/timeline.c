@@ -13,10 +13,16 @@ void ms_gap_pool_clear(ms_gap_pool *pool) {
     pool->count = 1;
 }
 
-static const ms_gap *first_fit(const ms_gap *gaps, uint32_t tree, double ready, double seconds) {
-    for (const ms_gap *gap = &gaps[tree]; gap->longest >= seconds; gap = &gaps[gap->later]) {
+static const ms_gap *first_fit(const ms_gap *gaps, uint32_t tree, double ready, double seconds,
+                               double by) {
+    for (const ms_gap *gap = &gaps[tree]; gap->longest >= seconds;) {
+        if (gap->from + seconds > by) { /* this gap and all later ones begin too late */
+            gap = &gaps[gap->earlier];
+            continue;
+        }
         if (gap->to >= ready + seconds) { /* else this gap and all earlier ones end too soon */
-            const ms_gap *earlier = first_fit(gaps, gap->earlier, ready, seconds);
+            const ms_gap *earlier =
+                gap->from >= ready ? first_fit(gaps, gap->earlier, ready, seconds, by) : NULL;
             if (earlier) {
                 return earlier;
             }
@@ -24,14 +30,15 @@ static const ms_gap *first_fit(const ms_gap *gaps, uint32_t tree, double ready, 
                 return gap;
             }
         }
+        gap = &gaps[gap->later];
     }
     return NULL;
 }
 
-const ms_gap *ms_timeline_gap(const ms_timeline *timeline, const ms_gap_pool *pool, double ready,
-                              double seconds) {
+const ms_gap *ms_timeline_gap_by(const ms_timeline *timeline, const ms_gap_pool *pool, double ready,
+                                 double seconds, double by) {
     return ready + seconds <= timeline->gaps_end
-               ? first_fit(pool->items, timeline->root, ready, seconds)
+               ? first_fit(pool->items, timeline->root, ready, seconds, by)
                : NULL;
 }
 

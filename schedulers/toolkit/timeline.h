@@ -5,6 +5,7 @@
 #ifndef MS_TOOLKIT_TIMELINE_H
 #define MS_TOOLKIT_TIMELINE_H
 
+#include <math.h>
 #include <stdint.h>
 
 typedef struct ms_gap {
@@ -30,9 +31,16 @@ typedef struct ms_timeline {
 
 void ms_gap_pool_clear(ms_gap_pool *pool);
 
-/* The first gap that holds a stretch of this length from `ready` on; NULL if there is none. */
-const ms_gap *ms_timeline_gap(const ms_timeline *timeline, const ms_gap_pool *pool, double ready,
-                              double seconds);
+/* The first gap that holds a stretch of this length from `ready` on, and can end it by a time; NULL
+ * if there is none. */
+const ms_gap *ms_timeline_gap_by(const ms_timeline *timeline, const ms_gap_pool *pool, double ready,
+                                 double seconds, double by);
+
+static inline const ms_gap *ms_timeline_gap(const ms_timeline *timeline, const ms_gap_pool *pool,
+                                            double ready, double seconds) {
+    return ms_timeline_gap_by(timeline, pool, ready, seconds, INFINITY);
+}
+
 /* Takes a stretch that is free. */
 void ms_timeline_take(ms_timeline *timeline, ms_gap_pool *pool, double start, double finish);
 
