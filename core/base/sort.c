@@ -71,7 +71,7 @@ static void bucket_sort(ms_keyed *items, ms_keyed *spare, size_t count, size_t r
     }
     const size_t buckets = count < MOST_BUCKETS ? count : MOST_BUCKETS;
     const double scale = (double)(buckets - 1) / (high - low);
-    if (rounds == 0 || !isfinite(scale) || !(scale > 0)) {
+    if (rounds == 0 || !isfinite(high - low) || !isfinite(scale)) {
         merge_sort(items, spare, low == high ? 0 : count);
         return;
     }

@@ -97,8 +97,9 @@ static void survive(void *context, ms_pool *pool) {
     for (size_t i = 0; i < pool->living; i++) {
         members[i].rank = 0;
         for (size_t j = 0; j < pool->living && members[i].rank == 0; j++) {
+            const bool is_earlier = j < i;
             members[i].rank = ms_covers(&members[j].score, &members[i].score) &&
-                              (j < i || !ms_covers(&members[i].score, &members[j].score));
+                              (is_earlier || !ms_covers(&members[i].score, &members[j].score));
         }
     }
 }
