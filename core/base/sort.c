@@ -69,12 +69,13 @@ static void bucket_sort(ms_keyed *items, ms_keyed *spare, size_t count, size_t r
         low = ms_min(low, items[i].key);
         high = ms_max(high, items[i].key);
     }
-    const size_t buckets = count < MOST_BUCKETS ? count : MOST_BUCKETS;
-    const double scale = (double)(buckets - 1) / (high - low);
-    if (rounds == 0 || !isfinite(high - low) || !isfinite(scale)) {
+    const double range = high - low;
+    if (rounds == 0 || !(range > 1e-300 && range < INFINITY)) { /* the scale must be finite */
         merge_sort(items, spare, low == high ? 0 : count);
         return;
     }
+    const size_t buckets = count < MOST_BUCKETS ? count : MOST_BUCKETS;
+    const double scale = (double)(buckets - 1) / range;
     size_t next[MOST_BUCKETS + 1];
     memset(next, 0, (buckets + 1) * sizeof *next);
     for (size_t i = 0; i < count; i++) {
