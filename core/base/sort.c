@@ -74,7 +74,7 @@ static void bucket_sort(ms_keyed *items, ms_keyed *spare, size_t count, size_t r
         merge_sort(items, spare, low == high ? 0 : count);
         return;
     }
-    const size_t buckets = count < MOST_BUCKETS ? count : MOST_BUCKETS;
+    const size_t buckets = (size_t)ms_min((double)count, MOST_BUCKETS);
     const double scale = (double)(buckets - 1) / range;
     size_t next[MOST_BUCKETS + 1];
     memset(next, 0, (buckets + 1) * sizeof *next);
