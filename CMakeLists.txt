@@ -21,7 +21,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Flags.cmake)
 
 # Every source file in these folders is part of the library.
-set(library_folders core energy reliability workloads schedulers
+set(library_folders core energy reliability workloads schedulers game
     experiments/setup experiments/store experiments/report experiments/campaign)
 list(TRANSFORM library_folders APPEND "/*.c" OUTPUT_VARIABLE patterns)
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS ${patterns})
