@@ -69,8 +69,9 @@ static void say_where(const ms_campaign *campaign, const ms_campaign_tally *tall
     }
     ms_text_add(summary, "Results are in ");
     ms_text_add_printable(summary, campaign->folder);
-    ms_text_addf(summary, ": " MS_FRONTS ", " MS_RUNS "%s and %s.\n",
+    ms_text_addf(summary, ": " MS_FRONTS ", " MS_RUNS "%s%s and %s.\n",
                  ms_has_traces(experiment) ? ", " MS_TRACES : "",
+                 experiment->markets.count ? ", " MS_PRICES : "",
                  experiment->cases.count == 1 ? MS_PLOT : MS_PLOTS "/");
     if (tally->suggested_id != MS_NONE) {
         ms_text_add(summary, "To print a point's schedule: mosched schedule ");

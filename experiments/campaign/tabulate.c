@@ -4,7 +4,9 @@
 #include "core/text/fields.h"
 #include "experiments/campaign/campaign.h"
 #include "experiments/report/gap.h"
+#include "experiments/report/prices.h"
 #include "experiments/store/manifest.h"
+#include "experiments/store/price_table.h"
 #include "experiments/store/trace_table.h"
 
 enum { MOST_SUMMARIZED = 8, LONGEST_PLOT_STEM = 60 };
@@ -120,6 +122,18 @@ static mosched_status tabulate_case(tabulator *t, size_t index, ms_findings *fin
     return stage_plot(t, findings, index, error);
 }
 
+static void summarize_markets(const ms_experiment *experiment, ms_text *summary) {
+    const size_t count = experiment->markets.count;
+    for (size_t i = 0; i < count && i < MOST_SUMMARIZED; i++) {
+        ms_prices_write(experiment->markets.items[i], summary);
+        ms_text_add_char(summary, '\n');
+    }
+    if (count > MOST_SUMMARIZED) {
+        ms_text_addf(summary, MS_PRICES " holds %zu more market%s.\n\n", count - MOST_SUMMARIZED,
+                     ms_plural(count - MOST_SUMMARIZED));
+    }
+}
+
 static mosched_status tabulate_cases(tabulator *t, mosched_error *error) {
     const size_t count = t->experiment->cases.count;
     size_t unmet = 0;
@@ -151,6 +165,8 @@ mosched_status ms_campaign_tabulate(const ms_experiment *experiment, const ms_fo
                    .summary = summary,
                    .notes = notes,
                    .manifest = {.out = &manifest}};
+    MS_TRY(ms_price_table_stage(folder, experiment, error));
+    summarize_markets(experiment, summary);
     ms_manifest_begin(&t.manifest, &experiment->sources);
     const mosched_status status =
         ms_result_tables_close(&t.tables, tabulate_cases(&t, error), error);

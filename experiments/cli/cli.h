@@ -42,8 +42,8 @@ typedef struct cli_command {
     mosched_status (*run)(cli_call *call, mosched_error *error);
 } cli_command;
 
-extern const cli_command cli_run, cli_schedule, cli_evaluate, cli_bound, cli_inspect, cli_generate,
-    cli_convert, cli_list;
+extern const cli_command cli_run, cli_schedule, cli_evaluate, cli_bound, cli_price, cli_inspect,
+    cli_generate, cli_convert, cli_list;
 
 #define CLI_JSON_FLAG                                                                              \
     { "--json", NULL, "print JSON, for programs", NULL }
@@ -74,9 +74,11 @@ const ms_value *cli_plugins(cli_call *call);
 mosched_status cli_load_experiment(cli_call *call, ms_experiment_request request,
                                    ms_experiment *experiment, mosched_error *error);
 
-/* one_problem.c: the first refuses several workloads or platforms. */
+/* one_problem.c: the first refuses several workloads, platforms or markets. */
 mosched_status cli_check_one_machine(const cli_call *call, const ms_experiment *experiment,
                                      mosched_error *error);
+/* Fails, and says how to choose one value. */
+mosched_status cli_refuse_sweep(const cli_call *call, const ms_swept *swept, mosched_error *error);
 bool cli_limits_are_swept(const ms_experiment *experiment);
 
 /* graph_flags.c: the flags of commands that read or write one graph. */

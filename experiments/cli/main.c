@@ -12,9 +12,9 @@
 
 enum { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_BAD_INPUT = 2 };
 
-static const cli_command *const COMMANDS[] = {&cli_run,     &cli_schedule, &cli_evaluate,
-                                              &cli_bound,   &cli_inspect,  &cli_generate,
-                                              &cli_convert, &cli_list};
+static const cli_command *const COMMANDS[] = {&cli_run,      &cli_schedule, &cli_evaluate,
+                                              &cli_bound,    &cli_price,    &cli_inspect,
+                                              &cli_generate, &cli_convert,  &cli_list};
 
 static void write_overview(ms_text *out) {
     ms_text rows = {0};
@@ -33,7 +33,8 @@ static void write_overview(ms_text *out) {
         out,
         "\nTo start: mosched run workflow.json --budget '{between: 0.5}' --out results\n"
         "'mosched COMMAND --help' gives a command's options, and 'mosched --version' the version.\n"
-        "Exit status: 0 done, 1 a run failed or a schedule is invalid, 2 bad usage or input.\n");
+        "Exit status: 0 done, 1 a run or a game failed or a schedule is invalid, 2 bad usage or "
+        "input.\n");
 }
 
 static mosched_status find_command(const char *name, const cli_command **command,

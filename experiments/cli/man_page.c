@@ -50,12 +50,12 @@ void cli_write_man_page(const cli_command *const *commands, size_t count, ms_tex
     for (size_t i = 0; i < count; i++) {
         add_command(commands[i], out);
     }
-    ms_text_add(out,
-                ".SH EXIT STATUS\n.TP\n0\nDone.\n.TP\n1\nA run failed, or a schedule is invalid.\n"
-                ".TP\n2\nBad usage or input.\n"
-                ".SH ENVIRONMENT\n.TP\n.B MOSCHED_SIMD\n"
-                "If it is off, no vector instructions are used. The results are the same.\n"
-                ".SH EXAMPLES\n.nf\n");
+    ms_text_add(out, ".SH EXIT STATUS\n.TP\n0\nDone.\n.TP\n1\nA run failed, a game did not "
+                     "converge, or a schedule is invalid.\n"
+                     ".TP\n2\nBad usage or input.\n"
+                     ".SH ENVIRONMENT\n.TP\n.B MOSCHED_SIMD\n"
+                     "If it is off, no vector instructions are used. The results are the same.\n"
+                     ".SH EXAMPLES\n.nf\n");
     add_roff(out, "mosched run workflow.json --budget '{between: 0.5}' --out results\n"
                   "mosched schedule results 0\n");
     ms_text_add(out, ".fi\n.SH SEE ALSO\nThe manual is in\n.I share/doc/mosched\n"

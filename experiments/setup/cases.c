@@ -1,6 +1,7 @@
 /* An experiment's cases, and their problems. */
 #include "core/base/bounds.h"
 #include "core/model/problem.h"
+#include "experiments/setup/market.h"
 #include "experiments/setup/run_inputs.h"
 
 static mosched_status set_goal(const ms_case *c, mosched_problem *problem, mosched_error *error) {
@@ -25,9 +26,12 @@ mosched_status ms_case_problem(const ms_case *c, mosched_problem **problem, mosc
     return status;
 }
 
-static mosched_status prepare(ms_case *c, mosched_problem *problem, mosched_error *error) {
+/* A user's budget was settled before the market, and is not worked out again on its share. */
+static mosched_status prepare(ms_case *c, const ms_user *user, mosched_problem *problem,
+                              mosched_error *error) {
     MS_TRY(set_goal(c, problem, error)); /* for the objectives, which decide what gets measured */
     MS_TRY(ms_limits_resolve(problem, c->goal->limits, c->limits, &c->heft, error));
+    c->limits[MS_LIMIT_BUDGET] = user ? user->budget : c->limits[MS_LIMIT_BUDGET];
     MS_TRY(set_goal(c, problem, error));
     memcpy(c->objectives, problem->objectives, sizeof c->objectives);
     c->digest = ms_digest_start();
@@ -35,54 +39,104 @@ static mosched_status prepare(ms_case *c, mosched_problem *problem, mosched_erro
     return MOSCHED_OK;
 }
 
-static mosched_status add_cases(ms_experiment *e, const ms_workload_choice *workload,
-                                const ms_platform_choice *platform, mosched_notes *notes,
-                                mosched_error *error) {
-    mosched_problem *problem = NULL;
-    mosched_status status =
-        mosched_problem_create(workload->graph, platform->platform, notes, &problem, error);
-    for (size_t i = 0; i < e->goals.count && status == MOSCHED_OK; i++) {
-        ms_case c = {.workload = workload, .platform = platform, .goal = &e->goals.items[i]};
-        status = prepare(&c, problem, error);
-        if (status == MOSCHED_OK) {
-            status = ms_case_hash_inputs(e, &c, error);
+/* The cases of one workload, platform and pricing. */
+typedef struct lister {
+    ms_experiment *e;
+    mosched_notes *notes;
+    const ms_workload_choice *workload;
+    const ms_platform_choice *listed;
+    const ms_pricing *pricing;
+    const ms_platform_choice *unpriced; /* the listed one, with the pricing's sweeps */
+    mosched_problem *problem;           /* of the last case, for the next to use if it can */
+} lister;
+
+/* Leaves the platform NULL for a stranded user. */
+static mosched_status apply_market(const lister *l, ms_case *c, const ms_user **user,
+                                   mosched_error *error) {
+    ms_market *market = NULL;
+    MS_TRY(ms_market_for(l->e, l->listed, l->pricing, c->goal, &market, error));
+    *user = ms_user_of(market, l->e, l->workload);
+    if (*user) {
+        ms_goal *own = ms_arena_copy(&l->e->arena, c->goal, 1, sizeof *own);
+        if (!own) {
+            return MS_NO_MEMORY(error);
         }
-        if (status == MOSCHED_OK && !MS_PUSH(e->cases, c)) {
-            status = MS_NO_MEMORY(error);
-        }
+        own->limits[MS_LIMIT_BUDGET] = (*user)->budget_rule;
+        c->goal = own;
     }
-    mosched_problem_free(problem);
+    return ms_market_offer(l->e, market, l->workload, l->notes, &c->platform, error);
+}
+
+static mosched_status add_case(lister *l, const ms_goal *goal, mosched_error *error) {
+    ms_case c = {.workload = l->workload, .platform = l->unpriced, .goal = goal};
+    const ms_user *user = NULL;
+    MS_TRY(l->pricing->game ? apply_market(l, &c, &user, error) : MOSCHED_OK);
+    if (!c.platform) {
+        return MOSCHED_OK;
+    }
+    if (!l->problem || l->problem->platform != c.platform->platform) {
+        mosched_problem_free(l->problem);
+        MS_TRY(mosched_problem_create(l->workload->graph, c.platform->platform, l->notes,
+                                      &l->problem, error));
+    }
+    MS_TRY(prepare(&c, user, l->problem, error));
+    MS_TRY(ms_case_hash_inputs(l->e, &c, error));
+    l->e->run_count += l->e->schedulers.count * goal->repeats;
+    return MS_PUSH(l->e->cases, c) ? MOSCHED_OK : MS_NO_MEMORY(error);
+}
+
+static mosched_status add_cases(lister l, mosched_error *error) {
+    ms_platform_choice unpriced = *l.listed;
+    unpriced.choice.swept = ms_swept_join(&l.e->arena, unpriced.choice.swept, "", l.pricing->swept);
+    l.unpriced =
+        l.pricing->swept ? ms_arena_copy(&l.e->arena, &unpriced, 1, sizeof unpriced) : l.listed;
+    mosched_status status = l.e->arena.failed ? MS_NO_MEMORY(error) : MOSCHED_OK;
+    for (size_t i = 0; i < l.e->goals.count && status == MOSCHED_OK; i++) {
+        status = add_case(&l, &l.e->goals.items[i], error);
+    }
+    mosched_problem_free(l.problem);
     return status;
 }
 
-static mosched_status count_runs(ms_experiment *e, size_t platforms, mosched_error *error) {
+static mosched_status check_size(const ms_experiment *e, size_t platforms, mosched_error *error) {
     double repeats = 0;
     for (size_t i = 0; i < e->goals.count; i++) {
         repeats += (double)e->goals.items[i].repeats;
     }
-    const double per_scheduler = (double)e->workloads.count * (double)platforms * repeats;
+    const double per_scheduler =
+        (double)e->workloads.count * (double)platforms * (double)e->pricings.count * repeats;
     const double runs = per_scheduler * (double)e->schedulers.count;
     if (fmax(runs, per_scheduler) > MS_MAX_RUNS) {
         return MS_BAD(error, e->resolved.place,
                       "the experiment has too many runs, %s: the limit is %d",
                       ms_exact(fmax(runs, per_scheduler)).text, MS_MAX_RUNS);
     }
-    e->run_count = (size_t)runs;
     return MOSCHED_OK;
+}
+
+static mosched_status check_any_case(const ms_experiment *e, mosched_error *error) {
+    if (e->cases.count) {
+        return MOSCHED_OK;
+    }
+    return MS_FAIL(error, MOSCHED_FAILED, e->pricings.items->document.place,
+                   "there is nothing to schedule; 'mosched price' shows what each user's budget "
+                   "makes a node worth, and who won the nodes");
 }
 
 mosched_status ms_cases_prepare(ms_experiment *experiment, mosched_notes *notes,
                                 mosched_error *error) {
     const bool own_platforms = experiment->workloads.items[0].platform != MS_NONE;
     const size_t platforms = own_platforms ? 1 : experiment->platforms.count;
-    MS_TRY(count_runs(experiment, platforms, error));
+    const size_t pricings = experiment->pricings.count;
+    MS_TRY(check_size(experiment, platforms, error));
     for (size_t i = 0; i < experiment->workloads.count; i++) {
-        const ms_workload_choice *workload = &experiment->workloads.items[i];
-        for (size_t j = 0; j < platforms; j++) {
-            MS_TRY(add_cases(experiment, workload,
-                             &experiment->platforms.items[own_platforms ? workload->platform : j],
-                             notes, error));
+        lister l = {.e = experiment, .notes = notes, .workload = &experiment->workloads.items[i]};
+        for (size_t j = 0; ms_is_chosen(experiment, l.workload) && j < platforms * pricings; j++) {
+            l.listed =
+                &experiment->platforms.items[own_platforms ? l.workload->platform : j / pricings];
+            l.pricing = &experiment->pricings.items[j % pricings];
+            MS_TRY(add_cases(l, error));
         }
     }
-    return MOSCHED_OK;
+    return check_any_case(experiment, error);
 }

@@ -6,6 +6,7 @@
 #include "core/base/bounds.h"
 #include "core/model/options.h"
 #include "core/text/fields.h"
+#include "experiments/setup/market.h"
 #include "experiments/setup/platform_file.h"
 #include "experiments/setup/platform_source.h"
 #include "experiments/setup/scheduler_entry.h"
@@ -139,6 +140,13 @@ static mosched_status add_goal(const loader *l, const ms_variant *variant, mosch
     return MS_PUSH(l->experiment->goals, goal) ? MOSCHED_OK : MS_NO_MEMORY(error);
 }
 
+static mosched_status add_pricing(const loader *l, const ms_variant *variant,
+                                  mosched_error *error) {
+    ms_pricing pricing;
+    MS_TRY(ms_pricing_read(variant, &pricing, error));
+    return MS_PUSH(l->experiment->pricings, pricing) ? MOSCHED_OK : MS_NO_MEMORY(error);
+}
+
 /* Adds each variant of each entry. `list` may be NULL. */
 static mosched_status add_variants(const loader *l, const ms_value *list, const char *section,
                                    add_function add, mosched_error *error) {
@@ -171,6 +179,25 @@ static mosched_status add_goals(const loader *l, mosched_error *error) {
     return e->arena.failed ? MS_NO_MEMORY(error) : add_variants(l, &list, "", add_goal, error);
 }
 
+static mosched_status add_pricings(const loader *l, mosched_error *error) {
+    const ms_value none = {.kind = MS_VALUE_NULL};
+    const ms_value *given = ms_value_get(&l->experiment->resolved, "pricing");
+    const ms_value list = {.kind = MS_VALUE_LIST, .items = given ? given : &none, .count = 1};
+    return add_variants(l, &list, "pricing", add_pricing, error);
+}
+
+static mosched_status choose_workload(const ms_experiment_request *request, ms_experiment *e,
+                                      mosched_error *error) {
+    const ms_value *workloads = ms_value_item(&e->resolved, "workloads");
+    size_t index = 0;
+    if (request->only_workload) {
+        MS_TRY(ms_workload_find(workloads, request->only_workload, (ms_place){request->path, 0},
+                                &index, error));
+        e->only_workload = ms_value_text(&workloads->items[index], "label");
+    }
+    return MOSCHED_OK;
+}
+
 mosched_status ms_experiment_load(const ms_experiment_request *request, mosched_notes *notes,
                                   ms_experiment *experiment, mosched_error *error) {
     const loader l = {request->registry, notes, experiment};
@@ -181,6 +208,8 @@ mosched_status ms_experiment_load(const ms_experiment_request *request, mosched_
     MS_TRY(ms_note_empty_keys(root, notes, error));
     /* The workloads come last, so that a slip elsewhere shows before they are read. */
     MS_TRY(add_goals(&l, error));
+    MS_TRY(add_pricings(&l, error));
+    MS_TRY(choose_workload(request, experiment, error));
     MS_TRY(add_variants(&l, ms_value_item(root, "schedulers"), "schedulers", add_scheduler, error));
     MS_TRY(report_plugins(&l, error));
     MS_TRY(add_variants(&l, ms_value_item(ms_value_item(root, "platform"), "sweep"), "platform",
@@ -190,8 +219,10 @@ mosched_status ms_experiment_load(const ms_experiment_request *request, mosched_
         &experiment->arena, root, "schedulers",
         ms_scheduler_entries_pinned(&experiment->plugins, ms_value_item(root, "schedulers"),
                                     &experiment->arena));
-    return experiment->arena.failed ? MS_NO_MEMORY(error)
-                                    : ms_cases_prepare(experiment, notes, error);
+    if (experiment->arena.failed) {
+        return MS_NO_MEMORY(error);
+    }
+    return request->only_markets ? MOSCHED_OK : ms_cases_prepare(experiment, notes, error);
 }
 
 void ms_experiment_free(ms_experiment *experiment) {
@@ -204,10 +235,15 @@ void ms_experiment_free(ms_experiment *experiment) {
     for (size_t i = 0; i < experiment->schedulers.count; i++) {
         mosched_options_free(experiment->schedulers.items[i].options);
     }
+    for (size_t i = 0; i < experiment->markets.count; i++) {
+        ms_market_free(experiment->markets.items[i]);
+    }
     ms_plugins_free(&experiment->plugins);
     free(experiment->sources.items);
     free(experiment->workloads.items);
     free(experiment->platforms.items);
+    free(experiment->pricings.items);
+    free(experiment->markets.items);
     free(experiment->goals.items);
     free(experiment->schedulers.items);
     free(experiment->cases.items);

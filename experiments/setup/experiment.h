@@ -1,5 +1,5 @@
-/* An experiment, loaded and checked: its workloads, platforms, goals and schedulers, with every
- * sweep expanded. Each workload on each platform with each goal is a case. */
+/* An experiment, loaded and checked: its workloads, platforms, pricings, goals and schedulers, with
+ * every sweep expanded. Each workload on each platform with each pricing and goal is a case. */
 #ifndef MS_SETUP_EXPERIMENT_H
 #define MS_SETUP_EXPERIMENT_H
 
@@ -20,12 +20,22 @@ typedef struct ms_workload_choice {
     size_t platform; /* its own, if the experiment names none; else MS_NONE */
 } ms_workload_choice;
 
+typedef struct ms_market ms_market;
+
 typedef struct ms_platform_choice {
     ms_choice choice;
     const char *reason; /* why it was picked, if the experiment names none; else NULL */
     ms_value document;
     mosched_platform *platform;
+    ms_market **markets; /* on it, by pricing; NULL until one is played */
 } ms_platform_choice;
+
+typedef struct ms_pricing {
+    const ms_swept *swept;
+    const struct ms_game *game; /* NULL for the listed prices */
+    ms_value document;
+    size_t max_rounds;
+} ms_pricing;
 
 typedef struct ms_goal {
     ms_choice choice;
@@ -44,7 +54,7 @@ typedef struct ms_scheduler_choice {
 
 typedef struct ms_case {
     const ms_workload_choice *workload;
-    const ms_platform_choice *platform;
+    const ms_platform_choice *platform; /* as the market left it, if there is one */
     const ms_goal *goal;
     mosched_metric objectives[MOSCHED_MAX_OBJECTIVES]; /* with hazard for reliability */
     double limits[MS_LIMIT_COUNT];                     /* NaN where there is none */
@@ -60,9 +70,12 @@ typedef struct ms_experiment {
     ms_plugins plugins;
     MS_ARRAY(ms_workload_choice) workloads;
     MS_ARRAY(ms_platform_choice) platforms;
+    MS_ARRAY(ms_pricing) pricings; /* at least one */
+    MS_ARRAY(ms_market *) markets;
     MS_ARRAY(ms_goal) goals;
     MS_ARRAY(ms_scheduler_choice) schedulers;
-    MS_ARRAY(ms_case) cases; /* by workload, then platform, then goal */
+    MS_ARRAY(ms_case) cases;   /* by workload, platform, pricing, then goal */
+    const char *only_workload; /* the label of the one that gets cases; NULL if all do */
     size_t run_count;
 } ms_experiment;
 
@@ -72,7 +85,11 @@ mosched_status ms_experiment_load(const ms_experiment_request *request, mosched_
                                   ms_experiment *experiment, mosched_error *error);
 void ms_experiment_free(ms_experiment *experiment);
 
-/* Lists the cases, and works out their limits. */
+static inline bool ms_is_chosen(const ms_experiment *e, const ms_workload_choice *workload) {
+    return !e->only_workload || ms_equal(e->only_workload, workload->choice.label);
+}
+
+/* Plays the markets, lists the cases, and works out their limits. */
 mosched_status ms_cases_prepare(ms_experiment *experiment, mosched_notes *notes,
                                 mosched_error *error);
 /* The caller frees the problem. Cases do not keep theirs, since there may be very many. */

@@ -5,7 +5,7 @@
 #include "schedulers/toolkit/listing.h"
 
 const ms_limit_kind MS_LIMITS[MS_LIMIT_COUNT] = {
-    {"budget", MOSCHED_COST},
+    [MS_LIMIT_BUDGET] = {"budget", MOSCHED_COST},
     {"deadline", MOSCHED_MAKESPAN},
     {"energy_budget", MOSCHED_ENERGY},
     {"min_reliability", MOSCHED_RELIABILITY},
@@ -25,8 +25,8 @@ static ms_quantity range_of(mosched_metric metric) {
     }
 }
 
-static mosched_status read_rule(const ms_value *value, const ms_limit_kind *kind,
-                                ms_limit_rule *rule, mosched_error *error) {
+mosched_status ms_limit_read(const ms_value *value, const ms_limit_kind *kind, ms_limit_rule *rule,
+                             mosched_error *error) {
     rule->place = value->place;
     if (value->kind != MS_VALUE_MAP) {
         rule->form = MS_LIMIT_ABSOLUTE;
@@ -54,7 +54,7 @@ mosched_status ms_limits_read(const ms_value *constraints, ms_limit_rule rules[M
         const ms_value *value = ms_value_item(constraints, keys[i]);
         rules[i] = (ms_limit_rule){.form = MS_LIMIT_NONE, .number = NAN};
         if (value && value->kind != MS_VALUE_NULL) {
-            MS_TRY(read_rule(value, &MS_LIMITS[i], &rules[i], error));
+            MS_TRY(ms_limit_read(value, &MS_LIMITS[i], &rules[i], error));
         }
     }
     return MOSCHED_OK;

@@ -6,7 +6,7 @@
 #include "core/text/document.h"
 #include "mosched/problem.h"
 
-enum { MS_LIMIT_COUNT = 5 };
+enum { MS_LIMIT_BUDGET = 0, MS_LIMIT_COUNT = 5 };
 
 typedef struct ms_limit_kind {
     const char *key; /* in `constraints`, and its column */
@@ -28,6 +28,8 @@ typedef struct ms_limit_rule {
     ms_place place;
 } ms_limit_rule;
 
+mosched_status ms_limit_read(const ms_value *value, const ms_limit_kind *kind, ms_limit_rule *rule,
+                             mosched_error *error);
 /* `constraints` may be NULL. */
 mosched_status ms_limits_read(const ms_value *constraints, ms_limit_rule rules[MS_LIMIT_COUNT],
                               mosched_error *error);

@@ -99,6 +99,12 @@ static mosched_status set_in_list(ms_value *list, const char *path, const ms_val
 
 static mosched_status set_in_map(ms_value *map, const char *path, const ms_value *value,
                                  ms_arena *arena, mosched_error *error) {
+    const char *rest = NULL;
+    for (size_t i = 0; i < map->count; i++) {
+        if (strchr(map->items[i].key, '.') && starts_with_step(path, map->items[i].key, &rest)) {
+            return set_in_item(map, i, rest, value, arena, error);
+        }
+    }
     const size_t length = strcspn(path, ".");
     const char *key = ms_arena_string(arena, path, length);
     if (key && !ms_value_item(map, key)) {

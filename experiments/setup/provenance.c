@@ -70,8 +70,9 @@ void ms_resolved_write(const ms_value *resolved, const ms_source_files *sources,
         entries[i] = pinned(entries[i], "edges", "edges_sha256", sources, &arena);
         workloads.items = entries;
     }
-    const char *const *order = MS_KEYS("version", "workloads", "objectives", "constraints",
-                                       "plugins", "schedulers", "repeats", "seed", "platform");
+    const char *const *order =
+        MS_KEYS("version", "workloads", "objectives", "constraints", "pricing", "plugins",
+                "schedulers", "repeats", "seed", "platform");
     ms_value root = ms_value_map(MS_NOWHERE);
     for (; *order; order++) {
         const ms_value *item =

@@ -45,7 +45,7 @@ static mosched_status is_experiment(const char *path, bool *answer, mosched_erro
         *answer = ms_document_has_key(ms_input_head(input),
                                       MS_KEYS("workloads", "workload", "schedulers", "scheduler",
                                               "platform", "objectives", "constraints", "repeats",
-                                              "plugins", "node_types"));
+                                              "plugins", "pricing", "node_types"));
         ms_input_close(input);
     }
     return MOSCHED_OK;
@@ -261,29 +261,23 @@ static mosched_status add_files(resolver *r, const ms_value *given, mosched_erro
     return MOSCHED_OK;
 }
 
-/* A label may be given without its extension, where that is enough. */
-static mosched_status keep_only(resolver *r, const char *wanted, mosched_error *error) {
-    ms_suggestion nearest = ms_suggestion_for(wanted);
+mosched_status ms_workload_find(const ms_value *workloads, const char *label, ms_place place,
+                                size_t *index, mosched_error *error) {
+    ms_suggestion nearest = ms_suggestion_for(label);
     size_t matches = 0;
-    size_t match = 0;
-    for (size_t i = 0; i < r->entries.count; i++) {
-        const char *label = ms_value_text(&r->entries.items[i], "label");
-        const bool exact = ms_equal(label, wanted);
-        if (exact || (ms_starts_with(label, wanted) && label[strlen(wanted)] == '.')) {
-            match = i;
-            matches = exact ? 1 : matches + 1;
+    for (size_t i = 0; i < workloads->count; i++) {
+        const char *known = ms_value_text(&workloads->items[i], "label");
+        const bool exact = ms_equal(known, label);
+        if (exact || (ms_starts_with(known, label) && known[strlen(label)] == '.')) {
+            *index = i;
+            matches++;
         }
         if (exact) {
-            break;
+            return MOSCHED_OK;
         }
-        ms_suggestion_offer(&nearest, label);
+        ms_suggestion_offer(&nearest, known);
     }
-    if (matches != 1) {
-        return MS_UNKNOWN(error, ((ms_place){r->request->path, 0}), "workload", &nearest);
-    }
-    r->entries.items[0] = r->entries.items[match];
-    r->entries.count = 1;
-    return MOSCHED_OK;
+    return matches == 1 ? MOSCHED_OK : MS_UNKNOWN(error, place, "workload", &nearest);
 }
 
 static mosched_status resolve_workloads(resolver *r, mosched_error *error) {
@@ -294,11 +288,25 @@ static mosched_status resolve_workloads(resolver *r, mosched_error *error) {
                                                           : add_files)(r, &list.items[i], error));
     }
     MS_TRY(write_labels(r, "label", error));
-    if (r->request->only_workload) {
-        MS_TRY(keep_only(r, r->request->only_workload, error));
+    list = take_entries(r, list.place);
+    if (r->request->only_workload && !ms_value_get(&r->root, "pricing")) {
+        size_t index = 0;
+        MS_TRY(ms_workload_find(&list, r->request->only_workload, (ms_place){r->request->path, 0},
+                                &index, error));
+        list = ms_value_list(r->arena, &list.items[index], 1, list.place);
     }
-    r->root = ms_value_with(r->arena, &r->root, "workloads", take_entries(r, list.place));
+    r->root = ms_value_with(r->arena, &r->root, "workloads", list);
     return MOSCHED_OK;
+}
+
+/* A market alone needs none, and then no workload picks the platform either. */
+static void do_without_workloads(resolver *r) {
+    r->root = ms_value_with(r->arena, &r->root, "workloads",
+                            ms_value_list(r->arena, NULL, 0, MS_NOWHERE));
+    if (!ms_value_get(&r->root, "platform")) {
+        r->root = ms_value_with(r->arena, &r->root, "platform",
+                                ms_value_bare(MS_DEFAULT_PLATFORM, MS_NOWHERE));
+    }
 }
 
 static mosched_status add_scheduler(resolver *r, ms_value entry, mosched_error *error) {
@@ -422,11 +430,16 @@ static mosched_status resolve(resolver *r, mosched_error *error) {
     MS_TRY(ms_expect_version(&r->root, "version", MS_EXPERIMENT_VERSION, error));
     MS_TRY(ms_expect_keys(&r->root,
                           MS_KEYS("version", "platform", "workloads", "objectives", "constraints",
-                                  "schedulers", "plugins", "repeats", "seed"),
+                                  "pricing", "schedulers", "plugins", "repeats", "seed"),
                           "an experiment", error));
     MS_TRY(add_defaults(r, error)); /* where an override said null */
     if (r->arena->failed) {
         return MS_NO_MEMORY(error);
+    }
+    if (r->request->only_markets && !ms_value_get(&r->root, "workloads")) {
+        do_without_workloads(r);
+        MS_TRY(resolve_schedulers(r, error));
+        return r->arena->failed ? MS_NO_MEMORY(error) : resolve_platforms(r, error);
     }
     MS_TRY(ms_require_keys(&r->root, MS_KEYS("workloads"), "an experiment", error));
     MS_TRY(resolve_plugins(r, error));

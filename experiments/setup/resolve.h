@@ -17,15 +17,21 @@ typedef struct ms_experiment_request {
     size_t override_count;
     const ms_value *plugins;   /* more than the experiment names; may be NULL */
     bool without_schedulers;   /* leaves them and the plugins out, unchecked */
+    bool only_markets;         /* stops before the markets and cases, and so needs no workloads */
     const char *only_workload; /* a label; NULL keeps all */
 } ms_experiment_request;
 
 /* In the result, `workloads` and `schedulers` are lists of maps with labels. `platform` is absent,
- * or a sweep of maps with names. Workloads' paths are relative to the current folder. Adds the
- * experiment, platform and plugin files to `sources`. */
+ * or a sweep of maps with names. With `pricing`, all workloads stay, since they may bid. Their
+ * paths are relative to the current folder. Adds the experiment, platform and plugin files to
+ * `sources`. */
 mosched_status ms_experiment_resolve(const ms_experiment_request *request, ms_arena *arena,
                                      ms_value *resolved, ms_source_files *sources,
                                      ms_plugins *plugins, mosched_error *error);
+
+/* The index of a label in a resolved list. It may lack its extension, where that is enough. */
+mosched_status ms_workload_find(const ms_value *workloads, const char *label, ms_place place,
+                                size_t *index, mosched_error *error);
 
 /* Only loads the plugins. The request's path may be NULL. */
 mosched_status ms_experiment_plugins(const ms_experiment_request *request, ms_arena *arena,

@@ -138,3 +138,18 @@ mosched_status ms_sweep_expand(const ms_value *value, const char *path, ms_arena
     ms_text_free(&p.path);
     return failed ? MS_NO_MEMORY(error) : MOSCHED_OK;
 }
+
+const ms_swept *ms_swept_join(ms_arena *arena, const ms_swept *first, const char *prefix,
+                              const ms_swept *rest) {
+    const ms_swept *head = rest;
+    const ms_swept **tail = &head;
+    for (; first; first = first->next) {
+        ms_swept *copy = ms_starts_with(first->column, prefix) ? MS_NEW(arena, ms_swept, 1) : NULL;
+        if (copy) {
+            *copy = (ms_swept){first->column, first->text, rest};
+            *tail = copy;
+            tail = &copy->next;
+        }
+    }
+    return head;
+}

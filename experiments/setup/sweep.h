@@ -29,4 +29,8 @@ mosched_status ms_sweep_values(const ms_value *value, const ms_value **values,
 mosched_status ms_sweep_expand(const ms_value *value, const char *path, ms_arena *arena,
                                ms_variants *variants, mosched_error *error);
 
+/* A copy of those of `first` whose column starts with `prefix`, and then `rest`. */
+const ms_swept *ms_swept_join(ms_arena *arena, const ms_swept *first, const char *prefix,
+                              const ms_swept *rest);
+
 #endif

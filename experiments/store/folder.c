@@ -18,8 +18,8 @@ enum { LONGEST_NAME = 256 };
 
 /* What a run publishes, in the order that it appears. The manifest marks the folder as ours, and
  * fronts.csv that the set is whole. */
-static const char *const PUBLISHED[] = {MS_MANIFEST, MS_RESOLVED, MS_PLOT,  MS_PLOTS,
-                                        MS_TRACES,   MS_RUNS,     MS_FRONTS};
+static const char *const PUBLISHED[] = {MS_MANIFEST, MS_RESOLVED, MS_PLOT, MS_PLOTS,
+                                        MS_TRACES,   MS_PRICES,   MS_RUNS, MS_FRONTS};
 
 /* A path inside the folder. Ours are all short. */
 typedef struct inner_path {

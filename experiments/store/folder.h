@@ -13,6 +13,7 @@ enum { MS_FOLDER_VERSION = 1 };
 #define MS_RESOLVED "resolved.yaml"
 #define MS_RUNS "runs.csv"
 #define MS_TRACES "trace.csv"
+#define MS_PRICES "prices.csv"
 #define MS_FRONTS "fronts.csv"
 #define MS_PLOT "front.svg"
 #define MS_PLOTS "plots"

@@ -102,7 +102,7 @@ class Usage(Case):
             self.assertIn(entry["summary"], self.call("list").stdout)
 
     def test_every_command_has_help(self):
-        for command in ("run", "schedule", "evaluate", "inspect", "generate", "convert", "list"):
+        for command in "run schedule evaluate bound price inspect generate convert list".split():
             self.assertIn(f"\n  {command} ", self.call("--help").stdout)
             self.assertIn(f"usage: mosched {command}", self.call(command, "--help").stdout)
 
