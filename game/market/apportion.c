@@ -3,9 +3,19 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "core/base/bounds.h"
 #include "core/base/sort.h"
 
 #define GRAINS 1e7 /* in a node; quotas are rounded to these, so that noise decides nothing */
+
+/* Less than a grain, and more for a bidder that has more nodes of the lots up to this one. */
+static double handicap(const size_t *nodes, size_t lot) {
+    double held = 0;
+    for (size_t i = 0; i <= lot; i++) {
+        held += (double)nodes[i];
+    }
+    return held / (MS_MAX_NODES + 1.0);
+}
 
 mosched_status ms_apportion(const ms_auction *auction, size_t lot, size_t size, size_t *nodes,
                             mosched_error *error) {
@@ -20,7 +30,9 @@ mosched_status ms_apportion(const ms_auction *auction, size_t lot, size_t size, 
         nodes[i * auction->lot_count + lot] = whole;
         left -= whole;
         if (grains > (double)whole * GRAINS) {
-            ms_heap_push(&remainders, (ms_keyed){(double)whole * GRAINS - grains, i});
+            const double remainder = grains - (double)whole * GRAINS;
+            ms_heap_push(&remainders,
+                         (ms_keyed){handicap(&nodes[i * auction->lot_count], lot) - remainder, i});
         }
     }
     for (; left && remainders.count; left--) {

@@ -142,6 +142,13 @@ class Users(Priced):
         self.refuse("pricing.users.x.budget=1", "give 'x' an 'allowance'")
         self.refuse("pricing.users=null", "no one bids")
 
+    def test_equal_users_take_turns(self):
+        market = self.price(
+            "pricing.users=null", "platform.node_types.count=1", "constraints.budget=9"
+        )
+        nodes = [list(user["nodes"].values()) for user in market["users"].values()]
+        self.assertEqual(nodes, [[1, 0], [0, 1]])
+
     def test_each_front_is_on_the_users_own_nodes_and_budget(self):
         market = self.price()
         self.assertEqual(self.json("price", "e.yaml", "--workload", "y"), market)
