@@ -6,7 +6,7 @@
 #ifndef MS_FUSION_BALANCER_H
 #define MS_FUSION_BALANCER_H
 
-#include "schedulers/fusion/setting.h"
+#include "schedulers/search/setting.h"
 
 typedef struct ms_balancer ms_balancer;
 

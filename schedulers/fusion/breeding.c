@@ -107,7 +107,7 @@ static const change CHANGES[MS_WAYS] = {
 void ms_breed(ms_nursery *n, ms_job *job) {
     const ms_individual *parent = job->way == MS_WAY_DRAW ? NULL : pick_parent(n, &job->random);
     if (parent) {
-        ms_individual_copy(n->elite->setting, &job->child, parent);
+        ms_individual_copy(n->elite, &job->child, parent);
         CHANGES[job->way](n, parent, job);
     } else {
         ms_recipe_draw(n->elite->setting, &job->random, job->child.genes);

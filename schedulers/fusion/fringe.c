@@ -38,10 +38,10 @@ bool ms_fringe_add(ms_fringe *fringe, const ms_individual *child) {
     for (size_t k = 0; k < s->problem->objective_count; k++) {
         ms_individual *place = &fringe->members[k][degree_of(child->score.violation)];
         if (is_wanted_for(fringe, &child->score, k)) {
-            if (!place->plan && !ms_individual_create(s, fringe->elite->arena, place)) {
+            if (!place->plan && !ms_individual_create(fringe->elite, place)) {
                 return false;
             }
-            ms_individual_copy(s, place, child);
+            ms_individual_copy(fringe->elite, place, child);
         }
     }
     return true;

@@ -4,7 +4,7 @@
 #ifndef MS_FUSION_FRINGE_H
 #define MS_FUSION_FRINGE_H
 
-#include "schedulers/fusion/elite.h"
+#include "schedulers/search/elite.h"
 
 enum { MS_FRINGE_DEGREES = 6 };
 

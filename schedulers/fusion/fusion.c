@@ -7,7 +7,6 @@
  * random stream, and join it in a fixed order. */
 #include <omp.h>
 
-#include "core/pareto/effort.h"
 #include "schedulers/builtins.h"
 #include "schedulers/fusion/sprinters.h"
 #include "schedulers/fusion/ways.h"
@@ -49,7 +48,6 @@ typedef struct search {
     ms_job jobs[MS_SPRINTERS + MOST_JOBS];
     size_t sprint_count, job_count; /* of this generation; the sprints come first */
     double sprinted, bred;          /* labour */
-    double thinning_seconds;
     uint64_t generation;
 } search;
 
@@ -69,10 +67,6 @@ static ms_axes axes_for(const ms_setting *s) {
     return axes;
 }
 
-static size_t points_wanted(const search *s) {
-    return s->setting.problem->objective_count > 1 ? mosched_run_points(s->run) : 1;
-}
-
 static mosched_status prepare(search *s, mosched_error *error) {
     const mosched_problem *problem = mosched_run_problem(s->run);
     MS_TRY(ms_listing_init(&s->listing, problem, error));
@@ -82,16 +76,16 @@ static mosched_status prepare(search *s, mosched_error *error) {
                            mosched_evaluate_plan(mosched_run_evaluator(s->run), heft),
                            s->listing.ranks, s->listing.order, &s->arena, error));
     const ms_axes axes = axes_for(&s->setting);
-    s->elite = ms_elite_create(
-        &s->setting, axes.count,
-        points_wanted(s) > LEAST_POPULATION ? points_wanted(s) : LEAST_POPULATION, &s->arena);
+    const size_t points = ms_points_wanted(s->run);
+    s->elite = ms_elite_create(&s->setting, ms_gene_count(&s->setting), axes.count,
+                               points > LEAST_POPULATION ? points : LEAST_POPULATION, &s->arena);
     s->fringe.elite = s->runners_up.elite = &s->elite;
     s->ways = (ms_ways){.left_out = {[MS_WAY_POLISH] = s->without[POLISHING],
                                      [MS_WAY_MUTATE] = s->without[MUTATION],
                                      [MS_WAY_CROSS] = s->without[CROSSOVER]}};
     s->nurseries = MS_NEW(&s->arena, ms_nursery, s->threads);
     for (size_t i = 0; i < MS_COUNT(s->jobs); i++) {
-        ms_individual_create(&s->setting, &s->arena, &s->jobs[i].child);
+        ms_individual_create(&s->elite, &s->jobs[i].child);
     }
     for (size_t i = 0; i < s->threads && !s->arena.failed; i++) {
         s->nurseries[i] = (ms_nursery){.elite = &s->elite,
@@ -172,26 +166,12 @@ static mosched_status take_in(search *s, mosched_error *error) {
     return MOSCHED_OK;
 }
 
-/* With many points and objectives, thinning them takes longer than checking them. */
-static void hold_back(search *s) {
-    enum { SMOOTHING = 8, STRIDE = 37 };
-    mosched_effort *effort = mosched_run_effort(s->run);
-    ms_run_hold_back(s->run, s->elite.count, s->job_count);
-    if (isfinite(effort->seconds) && s->elite.count > points_wanted(s)) {
-        const double seconds =
-            ms_elite_thinning_seconds(&s->elite, s->generation * STRIDE % s->elite.count);
-        s->thinning_seconds +=
-            (seconds - s->thinning_seconds) / (s->thinning_seconds > 0 ? SMOOTHING : 1);
-        effort->reserve += s->thinning_seconds;
-    }
-}
-
 static mosched_status advance(search *s, uint64_t left, mosched_error *error) {
     plan_jobs(s, left);
     if (s->arena.failed) {
         return MS_NO_MEMORY(error);
     }
-    hold_back(s);
+    ms_elite_hold_back(&s->elite, s->run, s->job_count);
 #pragma omp parallel for schedule(dynamic) num_threads((int)s->threads)
     for (size_t i = 0; i < s->job_count; i++) {
         do_job(s, i, &s->nurseries[omp_get_thread_num()]);
@@ -212,7 +192,7 @@ static mosched_status evolve(search *s, mosched_error *error) {
     for (left = left ? left : 1; left; left = mosched_effort_left(effort)) {
         MS_TRY(advance(s, left, error));
     }
-    ms_elite_thin(&s->elite, points_wanted(s));
+    ms_elite_thin(&s->elite, ms_points_wanted(s->run));
     for (size_t i = 0; i < s->elite.count; i++) {
         MS_TRY(mosched_run_propose_plan(s->run, s->elite.members[i].plan, error));
     }

@@ -4,7 +4,7 @@
 #define MS_FUSION_KITCHEN_H
 
 #include "mosched/builder.h"
-#include "schedulers/fusion/setting.h"
+#include "schedulers/search/setting.h"
 
 /* One thread's means of following recipes. */
 typedef struct ms_kitchen {

@@ -1,15 +1,15 @@
 /* Polishing: one sweep through a plan, which moves tasks to cheaper nodes and levels.
  *
- * It first finds how late each task may start if the plan is to end by a target. A task may then go
- * wherever it keeps those times for its children and for the node's next task, so each move is
- * judged by itself, without evaluating the plan. With a target above the makespan, that turns slack
+ * A task may go wherever it keeps the latest starts of its children and of the node's next task.
+ * With a target above the makespan, that turns slack
  * into lower levels. With one below it, the critical tasks move. Gaps have their price, so they
  * close. */
 #ifndef MS_FUSION_POLISH_H
 #define MS_FUSION_POLISH_H
 
-#include "core/base/sort.h"
-#include "schedulers/fusion/setting.h"
+#include "schedulers/search/leeway.h"
+#include "schedulers/search/price_list.h"
+#include "schedulers/toolkit/marginal.h"
 
 typedef struct ms_polish {
     double target;           /* the makespan */
@@ -29,11 +29,9 @@ ms_polish ms_polish_draw(const ms_setting *setting, const mosched_metrics *now,
 /* One thread's working memory. */
 typedef struct ms_polisher {
     const ms_setting *setting;
-    struct ms_polished_task *tasks;
-    struct ms_polished_node *nodes;
-    struct ms_polished_mode *modes;
-    double *least_prices; /* by type */
-    ms_keyed *keys;
+    ms_leeway leeway;
+    ms_price_list prices;
+    ms_gap_law *gap_laws; /* by node */
 } ms_polisher;
 
 /* The arena has failed if memory ran out. */

@@ -8,14 +8,6 @@
 #define FEWEST_MOVES 10.0    /* tasks that may move */
 #define OVER_LIMIT_FACTOR 10 /* on the price of a metric that breaks its limit */
 
-static double limit_on(const ms_setting *s, ms_term term) {
-    const double *limits = s->problem->limits;
-    const double limit = term == MS_TERM_HAZARD && !isnan(limits[MOSCHED_RELIABILITY])
-                             ? fmin(-ms_log(limits[MOSCHED_RELIABILITY]), limits[MOSCHED_HAZARD])
-                             : limits[s->metric_of[term]];
-    return isnan(limit) ? INFINITY : limit;
-}
-
 static double hottest_for(const ms_setting *s, const mosched_metrics *now, mosched_random *random) {
     const double degrees = ms_log_between(random, 0.1, 30);
     const double peak =
@@ -41,7 +33,7 @@ ms_polish ms_polish_draw(const ms_setting *s, const mosched_metrics *now, const 
     double worth = how.time_price * makespan * (double)s->nodes;
     for (size_t term = 0; term < MS_TERMS; term++) {
         const double amount = s->matters[term] ? now->value[s->metric_of[term]] : 0;
-        how.spare[term] = limit_on(s, (ms_term)term) - amount;
+        how.spare[term] = ms_term_limit(s, (ms_term)term) - amount;
         how.prices[term] *= how.spare[term] < 0 ? OVER_LIMIT_FACTOR : 1;
         worth += how.prices[term] * fabs(amount);
     }

@@ -4,7 +4,7 @@
 #ifndef MS_FUSION_RECIPE_H
 #define MS_FUSION_RECIPE_H
 
-#include "schedulers/fusion/setting.h"
+#include "schedulers/search/setting.h"
 
 /* The genes, each from 0 to 1. Those of the node types follow. */
 typedef enum ms_gene {

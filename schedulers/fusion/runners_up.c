@@ -19,11 +19,10 @@ bool ms_runners_up_add(ms_runners_up *r, const ms_individual *child) {
     }
     if (place == MS_RUNNERS_UP) {
         place = r->worst;
-    } else if (place == r->count &&
-               !ms_individual_create(r->elite->setting, r->elite->arena, &r->members[r->count++])) {
+    } else if (place == r->count && !ms_individual_create(r->elite, &r->members[r->count++])) {
         return false;
     }
-    ms_individual_copy(r->elite->setting, &r->members[place], child);
+    ms_individual_copy(r->elite, &r->members[place], child);
     for (size_t i = 0; i < r->count; i++) {
         r->worst = compare(&r->members[i].score, &r->members[r->worst].score) > 0 ? i : r->worst;
     }

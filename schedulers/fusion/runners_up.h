@@ -4,7 +4,7 @@
 #ifndef MS_FUSION_RUNNERS_UP_H
 #define MS_FUSION_RUNNERS_UP_H
 
-#include "schedulers/fusion/elite.h"
+#include "schedulers/search/elite.h"
 
 enum { MS_RUNNERS_UP = 64 };
 

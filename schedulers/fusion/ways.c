@@ -4,8 +4,10 @@
 enum { DRAWN_GENERATIONS = 15 };
 
 void ms_ways_begin(ms_ways *ways, uint64_t generation) {
-    static const double usual_labour[MS_WAYS] = {8, 7, 1, 1};
-    static const double least_share[MS_WAYS] = {0.06, 0.1, 0.03, 0.02};
+    static const double usual_labour[MS_WAYS] = {
+        [MS_WAY_DRAW] = 8, [MS_WAY_POLISH] = 7, [MS_WAY_MUTATE] = 1, [MS_WAY_CROSS] = 1};
+    static const double least_share[MS_WAYS] = {
+        [MS_WAY_DRAW] = 0.06, [MS_WAY_POLISH] = 0.1, [MS_WAY_MUTATE] = 0.03, [MS_WAY_CROSS] = 0.02};
     const double kept = 1 - 4 / (double)(generation + 10);
     double rates[MS_WAYS];
     double all_rates = 1e-300;

@@ -31,10 +31,13 @@ mosched_status ms_run_time_check(mosched_run *run, const mosched_step *plan, mos
     return status;
 }
 
+size_t ms_points_wanted(const mosched_run *run) {
+    return mosched_run_problem(run)->objective_count > 1 ? mosched_run_points(run) : 1;
+}
+
 void ms_run_hold_back(mosched_run *run, size_t points, size_t coming) {
     mosched_effort *effort = mosched_run_effort(run);
-    const double most =
-        mosched_run_problem(run)->objective_count > 1 ? (double)mosched_run_points(run) : 1;
-    const double expected = ms_min((double)points + (double)coming / 2, most);
+    const double expected =
+        ms_min((double)points + (double)coming / 2, (double)ms_points_wanted(run));
     effort->reserve = ms_min(effort->check_seconds * expected, MOST_HELD_BACK * effort->seconds);
 }

@@ -106,9 +106,9 @@ TEST(the_elite_drops_what_adds_least_and_keeps_its_ends) {
     mosched_random random = mosched_random_derived(0, 0, 0);
     bench b;
     set_up(&b, world_random(&random, 1));
-    ms_elite elite = ms_elite_create(&b.setting, 2, 50, &b.arena);
+    ms_elite elite = ms_elite_create(&b.setting, 1, 2, 50, &b.arena);
     ms_individual child = {0};
-    assert_true(ms_individual_create(&b.setting, &b.arena, &child));
+    assert_true(ms_individual_create(&elite, &child));
     for (size_t i = 0; i < MS_COUNT(points); i++) {
         child.score = (ms_score){0, {points[i][0], points[i][1]}};
         assert_true(ms_elite_add(&elite, &child));

@@ -1,20 +1,21 @@
-#include "schedulers/fusion/elite.h"
+#include "schedulers/search/elite.h"
 
 #include <float.h>
 
 #include "core/pareto/effort.h"
-#include "schedulers/fusion/recipe.h"
+#include "schedulers/toolkit/deadline.h"
 
 #define MARGIN 0.1
 #define ADMITTED 0.2 /* of what the last member that was dropped had added */
 
 enum { NEIGHBOUR_DRAWS = 12 };
 
-ms_elite ms_elite_create(const ms_setting *setting, size_t dimensions, size_t size,
+ms_elite ms_elite_create(const ms_setting *setting, size_t genes, size_t dimensions, size_t size,
                          ms_arena *arena) {
     const size_t capacity = size + size / 4 + 1;
     return (ms_elite){.arena = arena,
                       .setting = setting,
+                      .genes = genes,
                       .dimensions = dimensions,
                       .size = size,
                       .capacity = capacity,
@@ -24,17 +25,17 @@ ms_elite ms_elite_create(const ms_setting *setting, size_t dimensions, size_t si
                       .keys = MS_NEW(arena, ms_keyed, capacity)};
 }
 
-bool ms_individual_create(const ms_setting *setting, ms_arena *arena, ms_individual *individual) {
-    individual->genes = MS_NEW(arena, double, ms_gene_count(setting));
-    individual->plan = MS_NEW(arena, mosched_step, setting->tasks);
-    return !arena->failed;
+bool ms_individual_create(const ms_elite *e, ms_individual *individual) {
+    individual->genes = MS_NEW(e->arena, double, e->genes);
+    individual->plan = MS_NEW(e->arena, mosched_step, e->setting->tasks);
+    return !e->arena->failed;
 }
 
-void ms_individual_copy(const ms_setting *setting, ms_individual *to, const ms_individual *from) {
+void ms_individual_copy(const ms_elite *e, ms_individual *to, const ms_individual *from) {
     to->metrics = from->metrics;
     to->score = from->score;
-    memcpy(to->genes, from->genes, ms_gene_count(setting) * sizeof *to->genes);
-    memcpy(to->plan, from->plan, setting->tasks * sizeof *to->plan);
+    memcpy(to->genes, from->genes, e->genes * sizeof *to->genes);
+    memcpy(to->plan, from->plan, e->setting->tasks * sizeof *to->plan);
 }
 
 static ms_point point_of(const ms_elite *e, const ms_score *score) {
@@ -107,7 +108,7 @@ bool ms_elite_add(ms_elite *e, ms_individual *child) {
         }
     }
     ms_individual spare = e->members[e->count];
-    if (!spare.plan && !ms_individual_create(e->setting, e->arena, &spare)) {
+    if (!spare.plan && !ms_individual_create(e, &spare)) {
         return false;
     }
     e->points[e->count] = point_of(e, &child->score);
@@ -196,8 +197,17 @@ void ms_elite_thin(ms_elite *e, size_t keep) {
     }
 }
 
-double ms_elite_thinning_seconds(const ms_elite *e, size_t member) {
-    const double began = ms_now();
-    const double added = contribution(e, member).key;
-    return added >= 0 ? 1.5 * (double)e->count * (ms_now() - began) : 0;
+/* With many points and objectives, thinning them takes longer than checking them. It is timed on
+ * one member at a time. */
+void ms_elite_hold_back(ms_elite *e, mosched_run *run, size_t coming) {
+    enum { SMOOTHING = 8, STRIDE = 37 };
+    mosched_effort *effort = mosched_run_effort(run);
+    ms_run_hold_back(run, e->count, coming);
+    if (isfinite(effort->seconds) && e->count > ms_points_wanted(run)) {
+        const double began = ms_now();
+        e->keys[0] = contribution(e, e->timings * STRIDE % e->count);
+        const double seconds = 1.5 * (double)e->count * (ms_now() - began);
+        e->thinning_seconds += (seconds - e->thinning_seconds) / (e->timings++ ? SMOOTHING : 1);
+        effort->reserve += e->thinning_seconds;
+    }
 }

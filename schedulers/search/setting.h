@@ -1,6 +1,6 @@
-/* What all of fusion's parts know about the problem, worked out once. */
-#ifndef MS_FUSION_SETTING_H
-#define MS_FUSION_SETTING_H
+/* What the searches that price their moves know about the problem, worked out once. */
+#ifndef MS_SEARCH_SETTING_H
+#define MS_SEARCH_SETTING_H
 
 #include "core/base/math.h"
 #include "core/model/problem.h"
@@ -34,6 +34,9 @@ typedef struct ms_setting {
 mosched_status ms_setting_init(ms_setting *setting, const mosched_problem *problem,
                                const mosched_metrics *heft, const double *ranks,
                                const size_t *order, ms_arena *arena, mosched_error *error);
+
+/* The most that a term may be; infinite if it has no limit. */
+double ms_term_limit(const ms_setting *setting, ms_term term);
 
 static inline size_t ms_levels_of(const ms_setting *setting, size_t type) {
     return setting->first_mode[type + 1] - setting->first_mode[type];

@@ -1,4 +1,4 @@
-#include "schedulers/fusion/setting.h"
+#include "schedulers/search/setting.h"
 
 #include "mosched/ranks.h"
 #include "schedulers/toolkit/marginal.h"
@@ -80,4 +80,12 @@ mosched_status ms_setting_init(ms_setting *s, const mosched_problem *problem,
     }
     measure_tasks(s, ranks);
     return MOSCHED_OK;
+}
+
+double ms_term_limit(const ms_setting *s, ms_term term) {
+    const double *limits = s->problem->limits;
+    const double limit = term == MS_TERM_HAZARD && !isnan(limits[MOSCHED_RELIABILITY])
+                             ? fmin(-ms_log(limits[MOSCHED_RELIABILITY]), limits[MOSCHED_HAZARD])
+                             : limits[s->metric_of[term]];
+    return isnan(limit) ? INFINITY : limit;
 }

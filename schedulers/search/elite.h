@@ -1,26 +1,27 @@
-/* Fusion's population: the undominated schedules, thinned by what each adds to the hypervolume.
+/* A population of the undominated schedules, thinned by what each adds to the hypervolume.
  * That is measured between logarithms where an objective is positive, up to a tenth past the worst.
  * The best in each objective always stays. While none is within the limits, it is the nearest miss.
  */
-#ifndef MS_FUSION_ELITE_H
-#define MS_FUSION_ELITE_H
+#ifndef MS_SEARCH_ELITE_H
+#define MS_SEARCH_ELITE_H
 
 #include "core/base/sort.h"
 #include "core/pareto/hypervolume.h"
 #include "core/pareto/score.h"
-#include "schedulers/fusion/setting.h"
+#include "mosched/scheduler.h"
+#include "schedulers/search/setting.h"
 
 typedef struct ms_individual {
     mosched_metrics metrics;
     ms_score score;
-    double *genes; /* the recipe that it was made from, or its ancestor's */
+    double *genes; /* whatever numbers the search keeps with the plan */
     mosched_step *plan;
 } ms_individual;
 
 typedef struct ms_elite {
     ms_arena *arena;
     const ms_setting *setting;
-    size_t dimensions, size, capacity;
+    size_t genes, dimensions, size, capacity;
     ms_individual *members; /* those past `count` only lend their memory */
     ms_point *points;       /* by member */
     size_t count;
@@ -32,14 +33,16 @@ typedef struct ms_elite {
     bool changed;     /* since the scales were set */
     ms_volume_meter meter;
     ms_keyed *keys;
+    double thinning_seconds; /* about */
+    size_t timings;
 } ms_elite;
 
 /* It holds about `size` members. The arena has failed if memory ran out. */
-ms_elite ms_elite_create(const ms_setting *setting, size_t dimensions, size_t size,
+ms_elite ms_elite_create(const ms_setting *setting, size_t genes, size_t dimensions, size_t size,
                          ms_arena *arena);
-/* False if memory ran out. */
-bool ms_individual_create(const ms_setting *setting, ms_arena *arena, ms_individual *individual);
-void ms_individual_copy(const ms_setting *setting, ms_individual *to, const ms_individual *from);
+/* For this elite, and from its arena. False if memory ran out. */
+bool ms_individual_create(const ms_elite *elite, ms_individual *individual);
+void ms_individual_copy(const ms_elite *elite, ms_individual *to, const ms_individual *from);
 
 /* The share of the box that a score would add, or 0 if it would not stay. Many threads may ask at
  * once, each with its own meter. */
@@ -54,7 +57,8 @@ bool ms_elite_add(ms_elite *elite, ms_individual *child);
 /* Call it after adding, before any of the questions above. */
 void ms_elite_settle(ms_elite *elite);
 void ms_elite_thin(ms_elite *elite, size_t keep);
-/* About how long that would take, by timing one member. */
-double ms_elite_thinning_seconds(const ms_elite *elite, size_t member);
+/* Keeps enough of a timed run's seconds to thin the elite and to hand it in, with `coming` more
+ * members. Call it once for each generation. */
+void ms_elite_hold_back(ms_elite *elite, mosched_run *run, size_t coming);
 
 #endif

@@ -1,0 +1,67 @@
+#include "schedulers/search/leeway.h"
+
+ms_leeway ms_leeway_create(const ms_setting *setting, ms_arena *arena) {
+    return (ms_leeway){.setting = setting,
+                       .tasks = MS_NEW(arena, ms_timed_task, setting->tasks),
+                       .nodes = MS_NEW(arena, ms_timed_node, setting->nodes),
+                       .keys = MS_NEW(arena, ms_keyed, 2 * setting->tasks)};
+}
+
+void ms_leeway_clear(const ms_leeway *l, double target) {
+    for (size_t node = 0; node < l->setting->nodes; node++) {
+        l->nodes[node] = (ms_timed_node){0, target, target, MS_NO_TASK, false};
+    }
+}
+
+void ms_leeway_measure(const ms_leeway *l, const mosched_step *plan, double target) {
+    const ms_setting *s = l->setting;
+    ms_leeway_clear(l, target);
+    for (const mosched_step *step = plan; step < plan + s->tasks; step++) {
+        const double start =
+            ms_max(l->nodes[step->node].free_at, ms_leeway_arrival(l, step->task, step->node));
+        l->tasks[step->task].start = start;
+        ms_leeway_put(l, *step, start);
+    }
+    ms_leeway_clear(l, target);
+    for (const mosched_step *step = plan + s->tasks; step-- > plan;) {
+        ms_timed_task *task = &l->tasks[step->task];
+        ms_timed_node *node = &l->nodes[step->node];
+        task->latest = ms_min(node->next_latest, ms_leeway_due(l, step->task, step->node)) -
+                       (task->finish - task->start);
+        task->next = node->next;
+        ms_leeway_aim(l, node, step->task, target);
+    }
+}
+
+void ms_leeway_sort(const ms_leeway *l, mosched_step *plan, double mix) {
+    const size_t tasks = l->setting->tasks;
+    for (size_t i = 0; i < tasks; i++) {
+        const ms_timed_task *task = &l->tasks[plan[i].task];
+        l->keys[i] = (ms_keyed){(1 - mix) * task->start + mix * task->latest, plan[i].task};
+    }
+    ms_sort_keyed(l->keys, l->keys + tasks, tasks);
+    for (size_t i = 0; i < tasks; i++) {
+        const ms_timed_task *task = &l->tasks[l->keys[i].index];
+        plan[i] = (mosched_step){(uint32_t)l->keys[i].index, task->node, task->level};
+    }
+}
+
+ms_window ms_window_of(const ms_leeway *l, size_t task) {
+    const mosched_problem *problem = l->setting->problem;
+    const mosched_graph *graph = problem->graph;
+    ms_window w = {task, problem->tables.tasks[task].release, INFINITY, MS_NONE, MS_NONE};
+    for (size_t edge = graph->first_parent[task]; edge < graph->first_parent[task + 1]; edge++) {
+        const ms_timed_task *parent = &l->tasks[graph->edges.items[edge].from];
+        const double time = parent->finish + problem->tables.delays[edge];
+        w.early_node = time > w.from ? parent->node : w.early_node;
+        w.from = ms_max(w.from, time);
+    }
+    for (size_t i = graph->first_child[task]; i < graph->first_child[task + 1]; i++) {
+        const size_t edge = graph->child_edges[i];
+        const ms_timed_task *child = &l->tasks[graph->edges.items[edge].to];
+        const double time = child->latest - problem->tables.delays[edge];
+        w.late_node = time < w.to ? child->node : w.late_node;
+        w.to = ms_min(w.to, time);
+    }
+    return w;
+}
