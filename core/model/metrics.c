@@ -1,6 +1,7 @@
 #include "core/model/metrics.h"
 
 #include "core/base/suggest.h"
+#include "core/text/fields.h"
 
 static const struct {
     const char *name;
@@ -54,6 +55,62 @@ mosched_status ms_metric_find(const char *name, ms_place place, mosched_metric *
         ms_suggestion_offer(&nearest, METRICS[i].name);
     }
     return MS_UNKNOWN(error, place, "metric", &nearest);
+}
+
+ms_quantity ms_metric_range(mosched_metric metric) {
+    switch (metric) {
+    case MOSCHED_COST:
+    case MOSCHED_ENERGY_COST:
+        return MS_ANY(MS_MONEY); /* electricity can have a negative price */
+    case MOSCHED_RELIABILITY:
+        return MS_BETWEEN(MS_PLAIN, 0, 1);
+    case MOSCHED_PEAK_TEMPERATURE:
+        return MS_TEMPERATURE;
+    default:
+        return MS_NOT_NEGATIVE(ms_metric_dimension(metric));
+    }
+}
+
+static mosched_status read_metrics(const ms_value *map, const char *what, mosched_metrics *metrics,
+                                   mosched_error *error) {
+    if (map->kind != MS_VALUE_MAP) {
+        return MS_BAD(error, MS_NOWHERE, "%s must be a map, such as {makespan: 2 h}", what);
+    }
+    for (size_t i = 0; i < MS_METRIC_COUNT; i++) {
+        metrics->value[i] = NAN;
+    }
+    for (const ms_value *item = map->items; item < map->items + map->count; item++) {
+        mosched_metric metric = MOSCHED_MAKESPAN;
+        MS_TRY(ms_metric_find(item->key, MS_NOWHERE, &metric, error));
+        MS_TRY(
+            ms_get_number(map, item->key, ms_metric_range(metric), &metrics->value[metric], error));
+    }
+    return MOSCHED_OK;
+}
+
+mosched_status ms_metrics_parse(const char *text, const char *what, mosched_metrics *metrics,
+                                mosched_error *error) {
+    ms_arena arena = {0};
+    ms_value map;
+    mosched_status status = ms_document_parse(ms_span_of(text), MS_NOWHERE, &arena, &map, error);
+    if (status == MOSCHED_OK) {
+        status = read_metrics(&map, what, metrics, error);
+    }
+    ms_arena_free(&arena);
+    return status;
+}
+
+void ms_metrics_write(const mosched_metrics *metrics, ms_text *out) {
+    const char *separator = "";
+    ms_text_add_char(out, '{');
+    for (size_t i = 0; i < MS_METRIC_COUNT; i++) {
+        if (!isnan(metrics->value[i])) {
+            ms_text_addf(out, "%s%s: %s", separator, METRICS[i].name,
+                         ms_exact(metrics->value[i]).text);
+            separator = ", ";
+        }
+    }
+    ms_text_add_char(out, '}');
 }
 
 ms_digits ms_metric_text(mosched_metric metric, double value) {

@@ -15,6 +15,13 @@ ms_dimension ms_metric_dimension(mosched_metric metric);
 const char *ms_metric_summary(mosched_metric metric);
 mosched_status ms_metric_find(const char *name, ms_place place, mosched_metric *metric,
                               mosched_error *error);
+/* The values that a user may state for it. */
+ms_quantity ms_metric_range(mosched_metric metric);
+/* Reads a YAML map from names to values; the other metrics become NaN. `what` names it. */
+mosched_status ms_metrics_parse(const char *text, const char *what, mosched_metrics *metrics,
+                                mosched_error *error);
+/* Writes such a map. */
+void ms_metrics_write(const mosched_metrics *metrics, ms_text *out);
 /* For people, with a unit. Reliability gets the digits that tell it from 1. */
 ms_digits ms_metric_text(mosched_metric metric, double value);
 

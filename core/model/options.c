@@ -5,6 +5,7 @@
 
 #include "core/base/suggest.h"
 #include "core/model/descriptor.h"
+#include "core/model/metrics.h"
 #include "core/text/fields.h"
 #include "mosched/scheduler.h"
 
@@ -37,6 +38,7 @@ static const struct {
     [MOSCHED_OPTION_TEXT] = {"text", MS_PLAIN},
     [MOSCHED_OPTION_CHOICES] = {"choices", MS_PLAIN},
     [MOSCHED_OPTION_PATH] = {"path", MS_PLAIN},
+    [MOSCHED_OPTION_METRICS] = {"metrics", MS_PLAIN},
 };
 
 static size_t shared_count(const mosched_descriptor *descriptor) {
@@ -142,6 +144,23 @@ static mosched_status parse_choices(const mosched_option *option, const char *te
     return status;
 }
 
+static mosched_status parse_metrics(const mosched_option *option, const char *text,
+                                    ms_option_value *value, mosched_error *error) {
+    mosched_metrics metrics;
+    ms_text spelled = {0};
+    MS_TRY(ms_metrics_parse(text, option->name, &metrics, error));
+    ms_metrics_write(&metrics, &spelled);
+    value->metrics = value->metrics ? value->metrics : malloc(sizeof metrics);
+    const mosched_status status = value->metrics && !spelled.failed
+                                      ? set_text(ms_text_string(&spelled), 0, value, error)
+                                      : MS_NO_MEMORY(error);
+    if (status == MOSCHED_OK) {
+        *value->metrics = metrics;
+    }
+    ms_text_free(&spelled);
+    return status;
+}
+
 static mosched_status parse(const mosched_option *option, const char *text, ms_option_value *value,
                             mosched_error *error) {
     const ms_dimension dimension = TYPES[option->type].dimension;
@@ -154,6 +173,8 @@ static mosched_status parse(const mosched_option *option, const char *text, ms_o
         return set_text(text, (double)choice, value, error);
     case MOSCHED_OPTION_CHOICES:
         return parse_choices(option, text, value, error);
+    case MOSCHED_OPTION_METRICS:
+        return parse_metrics(option, text, value, error);
     case MOSCHED_OPTION_TEXT:
         return set_text(text, 0, value, error);
     case MOSCHED_OPTION_PATH:
@@ -200,6 +221,7 @@ void mosched_options_free(mosched_options *options) {
     for (size_t i = 0; options && i < options->count; i++) {
         free(options->values[i].text);
         free(options->values[i].chosen);
+        free(options->values[i].metrics);
     }
     free(options);
 }
@@ -252,6 +274,14 @@ size_t mosched_options_choices(const mosched_options *options, const char *name,
     const size_t index = asked_for(options, name);
     *chosen = index == MS_NONE ? NULL : options->values[index].chosen;
     return *chosen ? (size_t)options->values[index].number : 0;
+}
+
+double mosched_options_metric(const mosched_options *options, const char *name,
+                              mosched_metric metric) {
+    const size_t index = asked_for(options, name);
+    const ms_option_value *value = index == MS_NONE ? NULL : &options->values[index];
+    return value && value->metrics && value->text ? mosched_metrics_get(value->metrics, metric)
+                                                  : NAN;
 }
 
 const char *ms_option_text(const mosched_options *options, size_t index, ms_digits *buffer) {

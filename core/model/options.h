@@ -16,8 +16,9 @@
 extern const mosched_option MS_SLACK_OPTION;
 
 typedef struct ms_option_value {
-    double number;  /* NaN if it is unset */
-    char *text;     /* of a choice, a text or a path */
+    double number; /* NaN if it is unset */
+    char *text;    /* of all but flags and numbers */
+    mosched_metrics *metrics;
     size_t *chosen; /* of choices; `number` counts them */
 } ms_option_value;
 

@@ -118,12 +118,17 @@ double mosched_problem_limit(const mosched_problem *problem, mosched_metric metr
     return (size_t)metric < MS_METRIC_COUNT ? problem->limits[metric] : NAN;
 }
 
-bool ms_problem_needs(const mosched_problem *problem, mosched_metric metric) {
-    bool needed = !isnan(problem->limits[metric]);
+size_t ms_objective_index(const mosched_problem *problem, mosched_metric metric) {
     for (size_t i = 0; i < problem->objective_count; i++) {
-        needed = needed || problem->objectives[i] == metric;
+        if (problem->objectives[i] == metric) {
+            return i;
+        }
     }
-    return needed;
+    return MS_NONE;
+}
+
+bool ms_problem_needs(const mosched_problem *problem, mosched_metric metric) {
+    return !isnan(problem->limits[metric]) || ms_objective_index(problem, metric) != MS_NONE;
 }
 
 bool ms_within_limit(mosched_metric metric, double value, double limit) {

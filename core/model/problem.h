@@ -24,6 +24,8 @@ static inline bool ms_step_exists(const mosched_problem *problem, mosched_step s
            step.level < problem->tables.nodes[step.node].levels;
 }
 
+/* The metric's position among the objectives, or MS_NONE. */
+size_t ms_objective_index(const mosched_problem *problem, mosched_metric metric);
 /* True if an objective or a limit depends on the metric. */
 bool ms_problem_needs(const mosched_problem *problem, mosched_metric metric);
 /* True if the value keeps a limit on that metric. A NaN limit is none. */

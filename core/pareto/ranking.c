@@ -8,7 +8,6 @@
 
 #include "core/base/math.h"
 #include "core/base/sort.h"
-#include "core/pareto/directions.h"
 
 /* The worst in an objective is an extreme too, but gives way to the best when room is short. */
 #define WORST_END 1e6
@@ -232,17 +231,4 @@ bool ms_thin_by_crowding(ms_ranker *ranker, ms_member *members, size_t count, si
     }
     reorder_by_keys(ranker, members, count);
     return true;
-}
-
-size_t ms_compromise(const ms_member *members, size_t count, size_t objectives) {
-    const ms_frame frame = ms_frame_around(members, count, objectives);
-    size_t best = 0;
-    double nearest = INFINITY;
-    for (size_t i = 0; i < count; i++) {
-        const ms_point point = ms_frame_point(&frame, &members[i].score);
-        const double distance = ms_squared_distance(&point, &(ms_point){{0}});
-        best = distance < nearest ? i : best;
-        nearest = ms_min(nearest, distance);
-    }
-    return best;
 }

@@ -41,7 +41,4 @@ void ms_select_by_crowding(ms_ranker *ranker, ms_member *members, size_t count, 
  * stay in order, and the dropped follow them. False if memory ran out. */
 bool ms_thin_by_crowding(ms_ranker *ranker, ms_member *members, size_t count, size_t keep);
 
-/* The member nearest to the best of every objective, with each mapped onto 0 to 1 by ms_spread. */
-size_t ms_compromise(const ms_member *members, size_t count, size_t objectives);
-
 #endif

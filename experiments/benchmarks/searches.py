@@ -19,6 +19,7 @@ from runs import Results, print_table, run_experiment
 
 OBJECTIVES = ("makespan", "energy", "hazard")
 SEARCHES = ("fusion", "moead", "spea2", "nsga3", "nsga2", "aco", "weighted")
+GAMES = ("best-response", "bargaining", "nash-ga")
 PARTS = ("polishing", "repair", "crossover", "mutation", "annealing")
 ABLATIONS: dict[str, list[str]] = {"nothing": [], **{part: [part] for part in PARTS}}
 Scorer = Callable[[list[list[float]], Mapping[str, Any]], float]
@@ -74,7 +75,9 @@ class Benchmark:
             evaluations += evaluations // 2
 
 
-def equal_time(benchmarks: list[Benchmark], seconds: float) -> Iterator[list[str]]:
+def equal_time(
+    benchmarks: list[Benchmark], names: list[str], seconds: float
+) -> Iterator[list[str]]:
     bounds = [benchmark.bound() for benchmark in benchmarks]
 
     def row(title: str, scores: list[float], taken: str) -> list[str]:
@@ -82,7 +85,7 @@ def equal_time(benchmarks: list[Benchmark], seconds: float) -> Iterator[list[str
         return [title, *(f"{score:.3f}" for score in scores), f"{gap:.0%}", taken]
 
     yield row("the bound", bounds, "")
-    for name in SEARCHES:
+    for name in names:
         runs = [benchmark.run({"name": name, "seconds": seconds}, 2, 1) for benchmark in benchmarks]
         taken = [float(results.runs[0]["seconds"]) for results in runs]
         scores = [benchmark.scores(results)[0] for benchmark, results in zip(benchmarks, runs)]
@@ -153,6 +156,7 @@ def main() -> None:
     parser.add_argument("--platform", required=True, type=Path)
     parser.add_argument("--mosched", type=Path, default=Path("build/mosched"))
     parser.add_argument("--seconds", type=float, default=5)
+    parser.add_argument("--schedulers", nargs="+", default=SEARCHES + GAMES, help="to compare")
     parser.add_argument("--only", choices=("searches", "speed", "ablation"))
     options = parser.parse_args()
     score = runpy.run_path(options.scorer)["score"]
@@ -163,7 +167,10 @@ def main() -> None:
     ]
     if options.only in (None, "searches"):
         names = [benchmark.workflow.stem for benchmark in benchmarks]
-        print_table(["Search", *names, "Gap", "Took"], equal_time(benchmarks, options.seconds))
+        print_table(
+            ["Search", *names, "Gap", "Took"],
+            equal_time(benchmarks, options.schedulers, options.seconds),
+        )
     if options.only in (None, "speed"):
         print_table(
             ["Workflow", "To a score of 1", "Of pymoo's time"], map(early_speed, benchmarks)

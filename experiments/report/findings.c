@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "core/model/problem.h"
+#include "game/compromise.h"
 
 mosched_status ms_findings_begin(ms_findings *findings, const ms_experiment *experiment,
                                  const ms_case *c, mosched_error *error) {
@@ -55,7 +56,8 @@ mosched_status ms_findings_add(ms_findings *findings, const ms_scheduler_choice 
         if (!point) {
             return MS_NO_MEMORY(error);
         }
-        *point = (ms_found_point){first_id + i, scheduler, cell->points[i].metrics};
+        *point = (ms_found_point){first_id + i, scheduler, cell->points[i].metrics,
+                                  cell->points[i].certificate};
         MS_TRY(ms_archive_add(&series->front, &score, point, error));
     }
     return MOSCHED_OK;
@@ -72,8 +74,10 @@ mosched_status ms_findings_end(ms_findings *findings, mosched_error *error) {
     const ms_archive *front = &findings->front;
     if (front->members.count) {
         findings->feasible = front->members.items[0].score.violation == 0;
-        findings->compromise = ms_found_at(
-            front, ms_compromise(front->members.items, front->members.count, front->objectives));
+        const ms_compromises found =
+            ms_compromises_of(front->members.items, front->members.count, front->objectives);
+        findings->compromise = ms_found_at(front, found.nash);
+        findings->kalai = ms_found_at(front, found.kalai);
     }
     return MOSCHED_OK;
 }

@@ -12,6 +12,7 @@ typedef struct ms_found_point {
     size_t id;
     const ms_scheduler_choice *scheduler;
     mosched_metrics metrics;
+    mosched_certificate certificate;
 } ms_found_point;
 
 /* One scheduler's runs. */
@@ -28,7 +29,8 @@ typedef struct ms_findings {
     size_t series_count;
     ms_archive front;                 /* of all the series' points, which it borrows */
     bool feasible;                    /* else the front is the nearest miss, or empty */
-    const ms_found_point *compromise; /* NULL if the front is empty */
+    const ms_found_point *compromise; /* Nash's; NULL if the front is empty */
+    const ms_found_point *kalai;      /* Kalai and Smorodinsky's, which may be the same */
     bool optimal, infeasible;         /* some run has that status */
     mosched_bound *bound;             /* NULL until it is needed; freed with the findings */
 } ms_findings;
@@ -59,7 +61,7 @@ void ms_describe_goal(const ms_case *c, ms_text *out);
 
 /* The workload, the platform and the limits. */
 void ms_heading_write(const ms_case *c, ms_text *out);
-/* A few lines: the extreme points, a compromise, whether each limit binds, and the gap. It needs
+/* A few lines: the extreme points, the compromises, whether each limit binds, and the gap. It needs
  * the bound for a front that is not proven, and for limits that are proven impossible. */
 void ms_summary_write(const ms_findings *findings, ms_text *out);
 /* An SVG with one panel for each pair of objectives. */

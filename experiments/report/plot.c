@@ -26,6 +26,7 @@ static const char *const SHAPES[] = {"m-3.4 0a3.4 3.4 0 1 0 6.8 0a3.4 3.4 0 1 0 
                                      "m0 -4.4l4.4 4.4l-4.4 4.4l-4.4 -4.4z"};
 static const char CROSS[] = "m-5 -5l10 10m0 -10l-10 10";
 static const char RING[] = "m-8 0a8 8 0 1 0 16 0a8 8 0 1 0 -16 0z";
+static const char BOX[] = "m-7 -7h14v14h-14z";
 
 typedef struct spot {
     double x, y;
@@ -135,6 +136,7 @@ static void draw_panel(const plot *p, const panel *view) {
     draw_outline(p->out, spot_of(p, view, &findings->c->heft, findings->series_count), CROSS);
     if (findings->front.members.count > 1) {
         draw_outline(p->out, spot_of(p, view, &findings->compromise->metrics, 0), RING);
+        draw_outline(p->out, spot_of(p, view, &findings->kalai->metrics, 0), BOX);
     }
 }
 
@@ -180,8 +182,10 @@ static double draw_legend(const plot *p, double top, double width) {
         }
     }
     if (findings->front.members.count > 1) {
-        ms_text_addf(&label, "compromise (id %zu)", findings->compromise->id);
+        ms_text_addf(&label, "Nash compromise (id %zu)", findings->compromise->id);
         draw_outline(p->out, add_legend_label(p, &cursor, width, &label), RING);
+        ms_text_addf(&label, "Kalai-Smorodinsky (id %zu)", findings->kalai->id);
+        draw_outline(p->out, add_legend_label(p, &cursor, width, &label), BOX);
     }
     ms_text_add(&label, ms_case_allows(findings->c, &findings->c->heft)
                             ? "HEFT"

@@ -22,6 +22,24 @@ void ms_heading_write(const ms_case *c, ms_text *out) {
     ms_columns_write(&rows, 0, out);
 }
 
+static void write_certificates(const ms_archive *front, ms_text *out) {
+    ms_certificates sum = {.max_gain = NAN};
+    for (size_t i = 0; i < front->members.count; i++) {
+        ms_certificates_add(&sum, ms_found_at(front, i)->certificate);
+    }
+    if (sum.unsettled) {
+        ms_text_addf(out, "    not converged at %zu of %zu point%s", sum.unsettled,
+                     front->members.count, ms_plural(front->members.count));
+    } else if (sum.equilibria) {
+        ms_text_addf(out, "    %s",
+                     sum.equilibria > 1 ? "each is an equilibrium" : "an equilibrium");
+    } else {
+        return;
+    }
+    ms_text_addf(out, "; max_gain %s\n",
+                 isnan(sum.max_gain) ? "was not measured" : ms_rounded(sum.max_gain, 2).text);
+}
+
 static void write_series(const ms_series *series, ms_text *out) {
     const size_t points =
         series->unmet + series->failed < series->runs ? series->front.members.count : 0;
@@ -43,6 +61,7 @@ static void write_series(const ms_series *series, ms_text *out) {
         ms_text_addf(out, "; %zu missed the limits and %zu failed", series->unmet, series->failed);
     }
     ms_text_add_char(out, '\n');
+    write_certificates(&series->front, out);
 }
 
 /* The objectives and limited metrics, and the other main ones where the platform gives them a
@@ -112,8 +131,13 @@ static void write_points(const ms_findings *findings, ms_text *out) {
                 mosched_metric_name(objective == MOSCHED_HAZARD ? MOSCHED_RELIABILITY : objective),
                 extreme(&findings->front, objective, 1), &rows);
     }
-    const char *only = findings->feasible ? "best" : "nearest miss";
-    add_row(findings, several ? "compromise" : only, "", findings->compromise, &rows);
+    if (several) {
+        add_row(findings, "compromise: ", "Nash", findings->compromise, &rows);
+        add_row(findings, "compromise: ", "Kalai-Smorodinsky", findings->kalai, &rows);
+    } else {
+        add_row(findings, findings->feasible ? "best" : "nearest miss", "", findings->compromise,
+                &rows);
+    }
     add_row(findings, "HEFT, for scale", "", NULL, &rows);
     ms_text_add_char(out, '\n');
     ms_columns_write(&rows, numbers, out);

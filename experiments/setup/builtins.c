@@ -1,5 +1,6 @@
 #include "schedulers/builtins.h"
 #include "experiments/setup/platform_source.h"
+#include "game/builtins.h"
 #include "mosched/setup.h"
 #include "workloads/generator.h"
 #include "workloads/reader.h"
@@ -31,6 +32,9 @@ mosched_status mosched_register_builtins(mosched_registry *registry, mosched_err
         &ms_moead.descriptor,
         &ms_aco.descriptor,
         &ms_exact_scheduler.descriptor,
+        &ms_best_response.descriptor,
+        &ms_bargaining.descriptor,
+        &ms_nash_ga.descriptor,
         &ms_import.descriptor,
         &ms_wfformat_reader.descriptor,
         &ms_dax_reader.descriptor,

@@ -12,25 +12,13 @@ const ms_limit_kind MS_LIMITS[MS_LIMIT_COUNT] = {
     {"max_temperature", MOSCHED_PEAK_TEMPERATURE},
 };
 
-static ms_quantity range_of(mosched_metric metric) {
-    switch (metric) {
-    case MOSCHED_COST:
-        return MS_ANY(MS_MONEY); /* electricity can have a negative price */
-    case MOSCHED_RELIABILITY:
-        return MS_BETWEEN(MS_PLAIN, 0, 1);
-    case MOSCHED_PEAK_TEMPERATURE:
-        return MS_TEMPERATURE;
-    default:
-        return MS_NOT_NEGATIVE(ms_metric_dimension(metric));
-    }
-}
-
 mosched_status ms_limit_read(const ms_value *value, const ms_limit_kind *kind, ms_limit_rule *rule,
                              mosched_error *error) {
     rule->place = value->place;
     if (value->kind != MS_VALUE_MAP) {
         rule->form = MS_LIMIT_ABSOLUTE;
-        return ms_read_number(value, range_of(kind->metric), kind->key, &rule->number, error);
+        return ms_read_number(value, ms_metric_range(kind->metric), kind->key, &rule->number,
+                              error);
     }
     MS_TRY(ms_expect_keys(value, MS_KEYS("times", "between"), kind->key, error));
     if (value->count != 1) {
@@ -75,7 +63,7 @@ static mosched_status resolve(const ms_limit_rule *rule, const ms_limit_kind *ki
     } else {
         return MOSCHED_OK;
     }
-    if (ms_quantity_check(*limit, range_of(kind->metric), kind->key, MS_NOWHERE, NULL) !=
+    if (ms_quantity_check(*limit, ms_metric_range(kind->metric), kind->key, MS_NOWHERE, NULL) !=
         MOSCHED_OK) {
         return MS_BAD(error, rule->place, "%s works out to %s, which a %s cannot be; HEFT's is %s",
                       kind->key, ms_rounded(*limit, 9).text, mosched_metric_name(kind->metric),

@@ -2,6 +2,17 @@
 
 #include "core/model/options.h"
 #include "core/text/fields.h"
+#include "core/text/writer.h"
+
+/* Frees the text. */
+static mosched_status set_text(mosched_options *options, const ms_value *item, ms_text *text,
+                               mosched_error *error) {
+    const mosched_status status =
+        text->failed ? MS_NO_MEMORY(error)
+                     : mosched_options_set(options, item->key, ms_text_string(text), error);
+    ms_text_free(text);
+    return ms_error_locate(error, status, item->place);
+}
 
 /* A list is one text, with separators. */
 static mosched_status set_list(mosched_options *options, const ms_value *list, char separator,
@@ -16,11 +27,7 @@ static mosched_status set_list(mosched_options *options, const ms_value *list, c
             ms_text_add_char(&text, separator);
         }
     }
-    const mosched_status status =
-        text.failed ? MS_NO_MEMORY(error)
-                    : mosched_options_set(options, list->key, ms_text_string(&text), error);
-    ms_text_free(&text);
-    return ms_error_locate(error, status, list->place);
+    return set_text(options, list, &text, error);
 }
 
 static mosched_status set_option(mosched_options *options, const ms_value *item,
@@ -34,6 +41,11 @@ static mosched_status set_option(mosched_options *options, const ms_value *item,
         (option->type == MOSCHED_OPTION_TEXT || option->type == MOSCHED_OPTION_CHOICES ||
          option->type == MOSCHED_OPTION_PATH)) {
         return set_list(options, item, option->type == MOSCHED_OPTION_PATH ? '\n' : ',', error);
+    }
+    if (option && option->type == MOSCHED_OPTION_METRICS && !item->text) {
+        ms_text text = {0};
+        ms_yaml_write_inline(&text, item);
+        return set_text(options, item, &text, error);
     }
     if (option && !item->text) {
         return ms_expect(item, MS_VALUE_SCALAR, item->key, error);

@@ -17,6 +17,11 @@ static const char *const STATUS_NAMES[] = {
     [MS_RUN_NOT_FOUND] = "not-found", [MS_RUN_INFEASIBLE] = "infeasible",
     [MS_RUN_FAILED] = "failed",       NULL};
 
+static const char *const STANDING_NAMES[] = {[MOSCHED_NO_GAME] = "no-game",
+                                             [MOSCHED_UNSETTLED] = "unsettled",
+                                             [MOSCHED_EQUILIBRIUM] = "equilibrium",
+                                             NULL};
+
 const char *ms_run_status_name(ms_run_status status) {
     return STATUS_NAMES[status];
 }
@@ -80,6 +85,11 @@ static void write_point(ms_json *json, const ms_finished_run *run, size_t index)
     }
     ms_json_number(json, "violation",
                    fmin(mosched_problem_violation(run->problem, metrics), 1e300));
+    const mosched_certificate certificate = mosched_front_certificate(run->front, index);
+    if (certificate.standing != MOSCHED_NO_GAME) {
+        ms_json_string(json, "standing", STANDING_NAMES[certificate.standing]);
+        ms_json_number(json, "max_gain", certificate.max_gain);
+    }
     ms_schedule_pack(mosched_front_schedule(run->front, index), &schedule);
     ms_json_string(json, "schedule", ms_text_string(&schedule));
     json->out->failed = json->out->failed || schedule.failed;
@@ -135,6 +145,22 @@ mosched_status ms_cell_store(const ms_folder *folder, const ms_finished_run *run
     return ms_folder_store(folder, name_of(MS_CELLS, &run->key).text, &text, error);
 }
 
+static mosched_status read_certificate(const ms_value *map, mosched_certificate *certificate,
+                                       mosched_error *error) {
+    const ms_value *given = ms_value_get(map, "standing");
+    size_t standing = MOSCHED_NO_GAME;
+    MS_TRY(given ? ms_read_choice(given, STANDING_NAMES, "standing", &standing, error)
+                 : MOSCHED_OK);
+    *certificate = (mosched_certificate){(mosched_standing)standing, NAN};
+    return ms_get_number(map, "max_gain", MS_NOT_NEGATIVE(MS_PLAIN), &certificate->max_gain, error);
+}
+
+void ms_certificates_add(ms_certificates *sum, mosched_certificate certificate) {
+    sum->equilibria += certificate.standing == MOSCHED_EQUILIBRIUM;
+    sum->unsettled += certificate.standing == MOSCHED_UNSETTLED;
+    sum->max_gain = fmax(sum->max_gain, certificate.max_gain);
+}
+
 static mosched_status read_point(const ms_value *map, ms_cell_point *point, mosched_error *error) {
     MS_TRY(ms_require_keys(map, MS_KEYS("violation", "schedule"), "a point", error));
     for (size_t i = 0; i < MS_METRIC_COUNT; i++) {
@@ -142,6 +168,7 @@ static mosched_status read_point(const ms_value *map, ms_cell_point *point, mosc
         MS_TRY(ms_get_number(map, mosched_metric_name((mosched_metric)i), MS_ANY(MS_PLAIN),
                              &point->metrics.value[i], error));
     }
+    MS_TRY(read_certificate(map, &point->certificate, error));
     point->schedule = ms_value_item(map, "schedule");
     MS_TRY(ms_expect(point->schedule, MS_VALUE_SCALAR, "schedule", error));
     return ms_get_number(map, "violation", MS_NOT_NEGATIVE(MS_PLAIN), &point->violation, error);

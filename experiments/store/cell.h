@@ -49,6 +49,7 @@ mosched_status ms_cell_store(const ms_folder *folder, const ms_finished_run *run
 typedef struct ms_cell_point {
     mosched_metrics metrics;
     double violation;
+    mosched_certificate certificate;
     const ms_value *schedule; /* packed */
 } ms_cell_point;
 
@@ -61,6 +62,14 @@ typedef struct ms_cell {
     ms_cell_point *points;
     size_t point_count;
 } ms_cell;
+
+/* What some points' certificates add up to. Start with {.max_gain = NAN}. */
+typedef struct ms_certificates {
+    size_t equilibria, unsettled;
+    double max_gain; /* NaN if none has one */
+} ms_certificates;
+
+void ms_certificates_add(ms_certificates *sum, mosched_certificate certificate);
 
 /* Free the cell even after a failure. */
 mosched_status ms_cell_load(const char *folder, const ms_key *key, ms_cell *cell,

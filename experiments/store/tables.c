@@ -7,6 +7,8 @@
 /* These metrics come before `feasible` and the limits; the parts of them come after. */
 enum { HEADLINE_METRICS = MOSCHED_PEAK_TEMPERATURE + 1 };
 
+#define CERTIFICATE_COLUMNS ",equilibrium,max_gain"
+
 static bool add_columns(ms_names *columns, const ms_choice *choice) {
     for (const ms_swept *swept = choice->swept; swept; swept = swept->next) {
         if (ms_names_add(columns, ms_span_of(swept->column)) == MS_NONE) {
@@ -70,10 +72,12 @@ mosched_status ms_result_tables_open(const ms_folder *folder, const ms_experimen
         }
         add_text(out, mosched_metric_name((mosched_metric)i));
     }
+    ms_text_add(out, CERTIFICATE_COLUMNS);
     ms_result_tables_end_header(tables);
     MS_TRY(ms_staged_write(&tables->fronts, out, error));
     ms_text_add(out, "workload,scheduler,run,seed,status,points,evaluations,seconds,platform");
     add_limit_names(out);
+    ms_text_add(out, CERTIFICATE_COLUMNS);
     ms_result_tables_end_header(tables);
     return ms_staged_write(&tables->runs, out, error);
 }
@@ -104,6 +108,16 @@ static void add_limits(ms_text *out, const ms_case *c) {
     }
 }
 
+static void add_certificates(ms_text *out, const ms_cell_point *points, size_t count) {
+    ms_certificates sum = {.max_gain = NAN};
+    for (size_t i = 0; i < count; i++) {
+        ms_certificates_add(&sum, points[i].certificate);
+    }
+    const char *verdict = sum.equilibria == count ? "true" : "false";
+    add_text(out, sum.equilibria + sum.unsettled ? verdict : "");
+    add_number(out, sum.max_gain);
+}
+
 void ms_result_tables_begin_row(ms_result_tables *tables, const ms_run_ref *run) {
     ms_csv_add_text(&tables->text, run->c->workload->choice.label);
     add_text(&tables->text, run->c->platform->choice.label);
@@ -122,6 +136,7 @@ static void add_point(ms_result_tables *tables, const ms_run_ref *run, const ms_
         }
         add_number(out, point->metrics.value[i]);
     }
+    add_certificates(out, point, 1);
     ms_result_tables_end_row(tables, run);
 }
 
@@ -140,6 +155,7 @@ mosched_status ms_result_tables_add(ms_result_tables *tables, const ms_run_ref *
     add_number(out, cell->seconds);
     add_text(out, run->c->platform->choice.label);
     add_limits(out, run->c);
+    add_certificates(out, cell->points, cell->point_count);
     ms_result_tables_end_row(tables, run);
     return ms_staged_write(&tables->runs, out, error);
 }

@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 #include "mosched/error.h"
+#include "mosched/metrics.h"
 
 MOSCHED_BEGIN
 
@@ -35,8 +36,9 @@ typedef enum mosched_option_type {
     MOSCHED_OPTION_CHOICE,    /* as a number, the choice's position */
     MOSCHED_OPTION_TEXT,
     MOSCHED_OPTION_CHOICES, /* some of the choices, in the user's order */
-    MOSCHED_OPTION_PATH     /* an input of the run: a file, a folder or a glob, or several on a line
+    MOSCHED_OPTION_PATH,    /* an input of the run: a file, a folder or a glob, or several on a line
                                each */
+    MOSCHED_OPTION_METRICS  /* values for some metrics, such as {makespan: 2 h, energy: 5 kWh} */
 } mosched_option_type;
 
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): this order reads best in a table */
@@ -82,7 +84,7 @@ MOSCHED_API mosched_status mosched_options_create(const mosched_descriptor *desc
 MOSCHED_API void mosched_options_free(mosched_options *options);
 MOSCHED_API mosched_status mosched_options_set(mosched_options *options, const char *name,
                                                const char *text, mosched_error *error);
-/* `otherwise` if the option is unset or unknown. A scheduler that asks these four for an option
+/* `otherwise` if the option is unset or unknown. A scheduler that asks these five for an option
  * that it does not have fails its run. */
 MOSCHED_API double mosched_options_number(const mosched_options *options, const char *name,
                                           double otherwise);
@@ -92,6 +94,9 @@ MOSCHED_API bool mosched_options_flag(const mosched_options *options, const char
 /* Of MOSCHED_OPTION_CHOICES: how many were chosen, and each one's position among the choices. */
 MOSCHED_API size_t mosched_options_choices(const mosched_options *options, const char *name,
                                            const size_t **chosen);
+/* Of MOSCHED_OPTION_METRICS; NaN if the metric was not given. */
+MOSCHED_API double mosched_options_metric(const mosched_options *options, const char *name,
+                                          mosched_metric metric);
 
 MOSCHED_END
 #endif

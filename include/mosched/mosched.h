@@ -5,6 +5,7 @@
 #include "mosched/archive.h"
 #include "mosched/bound.h"
 #include "mosched/builder.h"
+#include "mosched/certificate.h"
 #include "mosched/descriptor.h"
 #include "mosched/effort.h"
 #include "mosched/error.h"

@@ -4,6 +4,7 @@
 
 #include "mosched/archive.h"
 #include "mosched/builder.h"
+#include "mosched/certificate.h"
 #include "mosched/descriptor.h"
 #include "mosched/effort.h"
 #include "mosched/evaluator.h"
@@ -57,6 +58,11 @@ MOSCHED_API mosched_status mosched_run_propose_built(mosched_run *run,
                                                      const mosched_builder *builder,
                                                      mosched_error *error);
 MOSCHED_API mosched_status mosched_run_propose_archive(mosched_run *run, mosched_archive *archive,
+                                                       mosched_error *error);
+/* For a game: a plan with its certificate, which the results then show. The runner cannot check it,
+ * but refuses an equilibrium without a `max_gain`. */
+MOSCHED_API mosched_status mosched_run_propose_outcome(mosched_run *run, const mosched_step *plan,
+                                                       mosched_certificate certificate,
                                                        mosched_error *error);
 
 /* Shows a search's archive to the option `trace`. Call it as often as is handy: it mostly returns

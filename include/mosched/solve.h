@@ -2,6 +2,7 @@
 #ifndef MOSCHED_SOLVE_H
 #define MOSCHED_SOLVE_H
 
+#include "mosched/certificate.h"
 #include "mosched/descriptor.h"
 #include "mosched/effort.h"
 #include "mosched/schedule.h"
@@ -40,6 +41,8 @@ MOSCHED_API bool mosched_front_is_proven(const mosched_front *front);
 MOSCHED_API const mosched_metrics *mosched_front_metrics(const mosched_front *front, size_t index);
 MOSCHED_API const mosched_schedule *mosched_front_schedule(const mosched_front *front,
                                                            size_t index);
+/* What a game claims about a point; MOSCHED_NO_GAME if nothing, and past the last point. */
+MOSCHED_API mosched_certificate mosched_front_certificate(const mosched_front *front, size_t index);
 /* The scheduler's warnings; they belong to the front. */
 MOSCHED_API const mosched_notes *mosched_front_notes(const mosched_front *front);
 /* What the run took. */

@@ -13,7 +13,6 @@
 #include "schedulers/search/seeding.h"
 #include "schedulers/toolkit/deadline.h"
 #include "schedulers/toolkit/list_run.h"
-#include "schedulers/toolkit/trace.h"
 
 enum {
     USUAL_EVALUATIONS = 30000,
@@ -178,10 +177,7 @@ static mosched_status advance(search *s, uint64_t left, mosched_error *error) {
     }
     MS_TRY(take_in(s, error));
     s->generation++;
-    ms_trace *trace = ms_trace_of(s->run);
-    for (size_t i = ms_trace_begin(trace, false) ? s->elite.count : 0; i-- > 0;) {
-        ms_trace_add(trace, &s->elite.members[i].score);
-    }
+    ms_elite_trace(&s->elite, s->run);
     return MOSCHED_OK;
 }
 

@@ -147,11 +147,6 @@ static sweep set_prices(const ms_polisher *p, ms_polish how) {
     return w;
 }
 
-static double start_of(const ms_leeway *leeway, mosched_step step) {
-    return ms_max(leeway->nodes[step.node].free_at,
-                  ms_leeway_arrival(leeway, step.task, step.node));
-}
-
 void ms_polish_plan(const ms_polisher *p, ms_polish how, mosched_random *random,
                     mosched_step *plan) {
     const ms_leeway *leeway = &p->leeway;
@@ -160,11 +155,11 @@ void ms_polish_plan(const ms_polisher *p, ms_polish how, mosched_random *random,
     ms_leeway_sort(leeway, plan, ms_between(random, 0, 1));
     for (mosched_step *step = plan; step < plan + p->setting->tasks; step++) {
         ms_leeway_lift(leeway, step->task, how.target);
-        const double start = start_of(leeway, *step);
+        const double start = ms_leeway_start(leeway, *step);
         const bool late = start > leeway->tasks[step->task].latest + w.rounding;
         const bool chosen = step->node == how.emptied ||
                             ms_chance(random, late ? ms_max(how.share, LATE_SHARE) : how.share);
         const bool moved = chosen && move(&w, step, random);
-        ms_leeway_put(leeway, *step, moved ? start_of(leeway, *step) : start);
+        ms_leeway_put(leeway, *step, moved ? ms_leeway_start(leeway, *step) : start);
     }
 }

@@ -4,6 +4,7 @@
 
 #include "core/pareto/effort.h"
 #include "schedulers/toolkit/deadline.h"
+#include "schedulers/toolkit/trace.h"
 
 #define MARGIN 0.1
 #define ADMITTED 0.2 /* of what the last member that was dropped had added */
@@ -38,7 +39,7 @@ void ms_individual_copy(const ms_elite *e, ms_individual *to, const ms_individua
     memcpy(to->plan, from->plan, e->setting->tasks * sizeof *to->plan);
 }
 
-static ms_point point_of(const ms_elite *e, const ms_score *score) {
+ms_point ms_elite_point(const ms_elite *e, const ms_score *score) {
     ms_point point = {{0}};
     for (size_t k = 0; k < e->dimensions; k++) {
         const double value = score->objective[k];
@@ -62,7 +63,7 @@ double ms_elite_gain(const ms_elite *e, const ms_volume_meter *meter, const ms_s
     for (size_t k = 0; k < e->dimensions; k++) {
         replaces |= score->objective[k] < e->members[e->best_in[k]].score.objective[k];
     }
-    const ms_point point = point_of(e, score);
+    const ms_point point = ms_elite_point(e, score);
     const double gain = ms_added_volume(meter, &point, e->points, e->count, &e->reference) / e->box;
     return replaces || e->count < e->size || gain > e->threshold ? ms_min(ms_max(gain, least), 1)
                                                                  : 0;
@@ -70,7 +71,7 @@ double ms_elite_gain(const ms_elite *e, const ms_volume_meter *meter, const ms_s
 
 const ms_individual *ms_elite_neighbour(const ms_elite *e, const ms_individual *of,
                                         mosched_random *random) {
-    const ms_point point = point_of(e, &of->score);
+    const ms_point point = ms_elite_point(e, &of->score);
     const ms_individual *nearest = of;
     double least = INFINITY;
     for (size_t i = 0; i < NEIGHBOUR_DRAWS; i++) {
@@ -111,7 +112,7 @@ bool ms_elite_add(ms_elite *e, ms_individual *child) {
     if (!spare.plan && !ms_individual_create(e, &spare)) {
         return false;
     }
-    e->points[e->count] = point_of(e, &child->score);
+    e->points[e->count] = ms_elite_point(e, &child->score);
     e->members[e->count++] = *child;
     *child = spare;
     e->changed = true;
@@ -135,7 +136,7 @@ static void find_bests(ms_elite *e) {
         e->best_in[k] = best;
     }
     for (size_t i = 0; rescaled && i < e->count; i++) {
-        e->points[i] = point_of(e, &e->members[i].score);
+        e->points[i] = ms_elite_point(e, &e->members[i].score);
     }
 }
 
@@ -194,6 +195,13 @@ void ms_elite_thin(ms_elite *e, size_t keep) {
         if (e->points[i].at[0] == e->reference.at[0]) {
             drop(e, i);
         }
+    }
+}
+
+void ms_elite_trace(const ms_elite *e, mosched_run *run) {
+    ms_trace *trace = ms_trace_of(run);
+    for (size_t i = ms_trace_begin(trace, false) ? e->count : 0; i-- > 0;) {
+        ms_trace_add(trace, &e->members[i].score);
     }
 }
 

@@ -44,6 +44,8 @@ ms_elite ms_elite_create(const ms_setting *setting, size_t genes, size_t dimensi
 bool ms_individual_create(const ms_elite *elite, ms_individual *individual);
 void ms_individual_copy(const ms_elite *elite, ms_individual *to, const ms_individual *from);
 
+/* A score on the scale of `points`. */
+ms_point ms_elite_point(const ms_elite *elite, const ms_score *score);
 /* The share of the box that a score would add, or 0 if it would not stay. Many threads may ask at
  * once, each with its own meter. */
 double ms_elite_gain(const ms_elite *elite, const ms_volume_meter *meter, const ms_score *score);
@@ -57,6 +59,8 @@ bool ms_elite_add(ms_elite *elite, ms_individual *child);
 /* Call it after adding, before any of the questions above. */
 void ms_elite_settle(ms_elite *elite);
 void ms_elite_thin(ms_elite *elite, size_t keep);
+/* Shows the members to the option `trace`. */
+void ms_elite_trace(const ms_elite *elite, mosched_run *run);
 /* Keeps enough of a timed run's seconds to thin the elite and to hand it in, with `coming` more
  * members. Call it once for each generation. */
 void ms_elite_hold_back(ms_elite *elite, mosched_run *run, size_t coming);

@@ -17,8 +17,7 @@ void ms_leeway_measure(const ms_leeway *l, const mosched_step *plan, double targ
     const ms_setting *s = l->setting;
     ms_leeway_clear(l, target);
     for (const mosched_step *step = plan; step < plan + s->tasks; step++) {
-        const double start =
-            ms_max(l->nodes[step->node].free_at, ms_leeway_arrival(l, step->task, step->node));
+        const double start = ms_leeway_start(l, *step);
         l->tasks[step->task].start = start;
         ms_leeway_put(l, *step, start);
     }
@@ -33,16 +32,43 @@ void ms_leeway_measure(const ms_leeway *l, const mosched_step *plan, double targ
     }
 }
 
-void ms_leeway_sort(const ms_leeway *l, mosched_step *plan, double mix) {
+/* Sorts the keys, and gives the plan their order. Returns true if that changes it. */
+static bool follow_keys(const ms_leeway *l, mosched_step *plan) {
     const size_t tasks = l->setting->tasks;
-    for (size_t i = 0; i < tasks; i++) {
-        const ms_timed_task *task = &l->tasks[plan[i].task];
-        l->keys[i] = (ms_keyed){(1 - mix) * task->start + mix * task->latest, plan[i].task};
-    }
+    bool changed = false;
     ms_sort_keyed(l->keys, l->keys + tasks, tasks);
     for (size_t i = 0; i < tasks; i++) {
         const ms_timed_task *task = &l->tasks[l->keys[i].index];
+        changed |= plan[i].task != l->keys[i].index;
         plan[i] = (mosched_step){(uint32_t)l->keys[i].index, task->node, task->level};
+    }
+    return changed;
+}
+
+void ms_leeway_sort(const ms_leeway *l, mosched_step *plan, double mix) {
+    for (size_t i = 0; i < l->setting->tasks; i++) {
+        const ms_timed_task *task = &l->tasks[plan[i].task];
+        l->keys[i] = (ms_keyed){(1 - mix) * task->start + mix * task->latest, plan[i].task};
+    }
+    follow_keys(l, plan);
+}
+
+/* Tasks that take no time may change places on a node, and then start sooner; so it repeats. */
+void ms_leeway_measure_in_time_order(const ms_leeway *l, mosched_step *plan, double target) {
+    const size_t tasks = l->setting->tasks;
+    for (bool again = true; again;) {
+        bool instants = false;
+        ms_leeway_measure(l, plan, target);
+        for (size_t i = 0; i < tasks; i++) {
+            const size_t task = l->setting->problem->graph->sorted[i];
+            l->keys[i] = (ms_keyed){l->tasks[task].finish, task};
+            instants |= l->tasks[task].finish == l->tasks[task].start;
+        }
+        ms_sort_keyed(l->keys, l->keys + tasks, tasks);
+        for (size_t i = 0; i < tasks; i++) {
+            l->keys[i].key = l->tasks[l->keys[i].index].start;
+        }
+        again = follow_keys(l, plan) && instants;
     }
 }
 

@@ -41,6 +41,9 @@ void ms_leeway_measure(const ms_leeway *leeway, const mosched_step *plan, double
 /* Sorts the measured plan by a mix of the earliest starts, at 0, and the latest, at 1. Any mix
  * keeps parents first and each node's order, and so the schedule. */
 void ms_leeway_sort(const ms_leeway *leeway, mosched_step *plan, double mix);
+/* Measures the plan, and puts it in the order of a completed schedule: by start, then by finish,
+ * then parents first. */
+void ms_leeway_measure_in_time_order(const ms_leeway *leeway, mosched_step *plan, double target);
 
 /* When the task's inputs would be on this node. */
 static inline double ms_leeway_arrival(const ms_leeway *l, size_t task, size_t node) {
@@ -52,6 +55,11 @@ static inline double ms_leeway_arrival(const ms_leeway *l, size_t task, size_t n
         time = ms_max(time, parent->finish + (parent->node != node) * problem->tables.delays[edge]);
     }
     return time;
+}
+
+/* The earliest start of a task that is on no node. */
+static inline double ms_leeway_start(const ms_leeway *l, mosched_step step) {
+    return ms_max(l->nodes[step.node].free_at, ms_leeway_arrival(l, step.task, step.node));
 }
 
 /* When it must end on this node, for its children's latest starts. */

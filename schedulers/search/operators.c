@@ -176,13 +176,28 @@ static void move_stretch(const ms_breeder *b, mosched_random *random, mosched_st
     }
 }
 
-void ms_mutate(const ms_breeder *b, mosched_random *random, mosched_step *plan) {
-    /* A change that is listed twice is twice as likely. */
-    static void (*const changes[])(const ms_breeder *, mosched_random *, mosched_step *, size_t) = {
-        change_node,  change_node, change_node, change_level,    change_level,
-        trade_places, reorder,     reorder,     relevel_stretch, move_stretch};
+typedef void (*change)(const ms_breeder *, mosched_random *, mosched_step *, size_t);
+
+/* A change that is listed twice is twice as likely. */
+static void apply_some(const ms_breeder *b, const change *changes, uint32_t count,
+                       mosched_random *random, mosched_step *plan) {
     do {
-        const size_t change = mosched_random_below(random, MS_COUNT(changes));
-        changes[change](b, random, plan, mosched_random_below(random, b->task_count));
+        const size_t drawn = mosched_random_below(random, count);
+        changes[drawn](b, random, plan, mosched_random_below(random, b->task_count));
     } while (mosched_random_below(random, 2));
+}
+
+void ms_mutate(const ms_breeder *b, mosched_random *random, mosched_step *plan) {
+    static const change changes[] = {change_node,     change_node,  change_node, change_level,
+                                     change_level,    trade_places, reorder,     reorder,
+                                     relevel_stretch, move_stretch};
+    apply_some(b, changes, MS_COUNT(changes), random, plan);
+}
+
+void ms_reassign(const ms_breeder *b, mosched_random *random, mosched_step *steps, size_t count) {
+    static const change changes[] = {change_node,  change_node,     change_level,
+                                     trade_places, relevel_stretch, move_stretch};
+    ms_breeder part = *b;
+    part.task_count = (uint32_t)count;
+    apply_some(&part, changes, MS_COUNT(changes), random, steps);
 }

@@ -31,5 +31,7 @@ void ms_cross(const ms_breeder *b, const mosched_step *mother, const mosched_ste
 /* Makes one or a few random changes: to a step's node or level, to its place between its last
  * parent and its first child, or to the level or node of a stretch of one node's steps. */
 void ms_mutate(const ms_breeder *b, mosched_random *random, mosched_step *plan);
+/* The same for some of a plan's steps, at least one, which keep their order. */
+void ms_reassign(const ms_breeder *b, mosched_random *random, mosched_step *steps, size_t count);
 
 #endif

@@ -7,6 +7,7 @@
 typedef struct point {
     mosched_schedule *schedule;
     mosched_metrics metrics;
+    mosched_certificate certificate;
 } point;
 
 static void release_point(void *solution) {
@@ -27,13 +28,14 @@ mosched_status ms_front_create(const mosched_problem *problem, mosched_front **f
 }
 
 mosched_status ms_front_add(mosched_front *front, mosched_schedule *schedule,
-                            const mosched_metrics *metrics, mosched_error *error) {
+                            const mosched_metrics *metrics, mosched_certificate certificate,
+                            mosched_error *error) {
     point *p = malloc(sizeof *p);
     if (!p) {
         mosched_schedule_free(schedule);
         return MS_NO_MEMORY(error);
     }
-    *p = (point){schedule, *metrics};
+    *p = (point){schedule, *metrics, certificate};
     const ms_score score = ms_score_of(schedule->problem, metrics);
     return ms_archive_add(&front->archive, &score, p, error);
 }
@@ -70,6 +72,10 @@ const mosched_metrics *mosched_front_metrics(const mosched_front *front, size_t 
 
 const mosched_schedule *mosched_front_schedule(const mosched_front *front, size_t index) {
     return point_at(front, index) ? point_at(front, index)->schedule : NULL;
+}
+
+mosched_certificate mosched_front_certificate(const mosched_front *front, size_t index) {
+    return point_at(front, index) ? point_at(front, index)->certificate : MS_NO_CERTIFICATE;
 }
 
 uint64_t mosched_front_evaluations(const mosched_front *front) {

@@ -87,20 +87,34 @@ void mosched_run_warn(mosched_run *run, const char *format, ...) {
     }
 }
 
+/* A certificate is for the schedule that was proposed, so it lapses if that changes. */
+static mosched_status reclaim(mosched_run *run, mosched_schedule *schedule,
+                              mosched_certificate *certificate, mosched_error *error) {
+    if (!mosched_options_flag(run->options, MS_RECLAIM_SLACK) ||
+        schedule->problem != run->problem) {
+        return MOSCHED_OK;
+    }
+    if (certificate->standing != MOSCHED_NO_GAME) {
+        mosched_run_warn(run, "with " MS_RECLAIM_SLACK ", the points are no longer the game's own");
+        *certificate = MS_NO_CERTIFICATE;
+    }
+    return ms_reclaim_slack(schedule, run->evaluator, error);
+}
+
 /* Takes over the schedule. `status` says whether it could be made, and `cause` why not. */
-static mosched_status adopt(mosched_run *run, mosched_schedule *schedule, mosched_status status,
+static mosched_status adopt(mosched_run *run, mosched_schedule *schedule,
+                            mosched_certificate certificate, mosched_status status,
                             mosched_error *cause, mosched_error *error) {
     const mosched_metrics *metrics = NULL;
-    if (status == MOSCHED_OK && mosched_options_flag(run->options, MS_RECLAIM_SLACK) &&
-        schedule->problem == run->problem) {
-        status = ms_reclaim_slack(schedule, run->evaluator, cause);
+    if (status == MOSCHED_OK) {
+        status = reclaim(run, schedule, &certificate, cause);
     }
     if (status == MOSCHED_OK) {
         status = mosched_evaluate(run->evaluator, schedule, &metrics, cause);
     }
     if (status == MOSCHED_OK) {
         run->proposals++;
-        status = ms_front_add(run->front, schedule, metrics, cause);
+        status = ms_front_add(run->front, schedule, metrics, certificate, cause);
     } else {
         mosched_schedule_free(schedule);
     }
@@ -120,20 +134,44 @@ mosched_status mosched_run_propose(mosched_run *run, const mosched_schedule *sch
     mosched_error cause;
     mosched_schedule *copy = NULL;
     const mosched_status status = mosched_schedule_copy(schedule, &copy, &cause);
-    return adopt(run, copy, status, &cause, error);
+    return adopt(run, copy, MS_NO_CERTIFICATE, status, &cause, error);
 }
 
-mosched_status mosched_run_propose_plan(mosched_run *run, const mosched_step *plan,
-                                        mosched_error *error) {
+static mosched_status check_certificate(mosched_certificate *certificate, mosched_error *error) {
+    const double gain = certificate->max_gain;
+    const bool measured = isfinite(gain) && gain >= 0;
+    if (certificate->standing == MOSCHED_NO_GAME) {
+        *certificate = MS_NO_CERTIFICATE;
+        return MOSCHED_OK;
+    }
+    const bool valid =
+        certificate->standing == MOSCHED_EQUILIBRIUM
+            ? measured
+            : certificate->standing == MOSCHED_UNSETTLED && (measured || isnan(gain));
+    return valid ? MOSCHED_OK
+                 : MS_FAIL(error, MOSCHED_FAILED, MS_NOWHERE,
+                           "its certificate needs a known standing, and a max_gain of 0 or more");
+}
+
+mosched_status mosched_run_propose_outcome(mosched_run *run, const mosched_step *plan,
+                                           mosched_certificate certificate, mosched_error *error) {
     mosched_error cause;
     mosched_schedule *schedule = NULL;
-    mosched_status status = mosched_schedule_create(run->problem, &schedule, &cause);
+    mosched_status status = check_certificate(&certificate, &cause);
+    if (status == MOSCHED_OK) {
+        status = mosched_schedule_create(run->problem, &schedule, &cause);
+    }
     if (status == MOSCHED_OK) {
         status = plan ? ms_schedule_from_plan(schedule, plan, &cause)
                       : MS_FAIL(&cause, MOSCHED_INVALID_SCHEDULE, MS_NOWHERE,
                                 "the plan is NULL, as a builder's is until every task is placed");
     }
-    return adopt(run, schedule, status, &cause, error);
+    return adopt(run, schedule, certificate, status, &cause, error);
+}
+
+mosched_status mosched_run_propose_plan(mosched_run *run, const mosched_step *plan,
+                                        mosched_error *error) {
+    return mosched_run_propose_outcome(run, plan, MS_NO_CERTIFICATE, error);
 }
 
 mosched_status mosched_run_propose_built(mosched_run *run, const mosched_builder *builder,
@@ -144,7 +182,7 @@ mosched_status mosched_run_propose_built(mosched_run *run, const mosched_builder
     if (status == MOSCHED_OK) {
         status = mosched_builder_schedule(builder, schedule, &cause);
     }
-    return adopt(run, schedule, status, &cause, error);
+    return adopt(run, schedule, MS_NO_CERTIFICATE, status, &cause, error);
 }
 
 mosched_status mosched_run_propose_archive(mosched_run *run, mosched_archive *archive,
@@ -218,6 +256,15 @@ static void review_proof(mosched_run *run) {
     }
 }
 
+static void review_certificates(mosched_run *run) {
+    for (size_t i = 0; i < mosched_front_count(run->front); i++) {
+        if (mosched_front_certificate(run->front, i).standing == MOSCHED_UNSETTLED) {
+            mosched_run_warn(run, "the game did not converge at every point; see their max_gain");
+            return;
+        }
+    }
+}
+
 static mosched_status execute(mosched_run *run, mosched_error *error) {
     MS_TRY(check_request(run, error));
     run->options->stray = &run->stray;
@@ -235,6 +282,7 @@ static mosched_status execute(mosched_run *run, mosched_error *error) {
     MS_TRY(call_scheduler(run, error));
     review_proof(run);
     MS_TRY(ms_archive_thin(&run->front->archive, mosched_run_points(run), error));
+    review_certificates(run);
     run->front->evaluations = run->effort.spent ? run->effort.spent : run->proposals;
     run->front->seconds = ms_effort_elapsed(&run->effort);
     for (size_t i = ms_trace_begin(trace, true) ? mosched_front_count(run->front) : 0; i-- > 0;) {

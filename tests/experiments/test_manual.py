@@ -69,6 +69,14 @@ class Manual(Case):
         self.assertGreater(float(rows[3]["makespan"]), float(rows[1]["makespan"]))
         self.assertLess(float(rows[3]["energy"]), float(rows[1]["energy"]))
 
+    def test_the_posted_prices(self):
+        rows = self.front(self.write("e.yaml", blocks("docs/games.md", "yaml")[0]))
+        fastest = [
+            min(float(row["makespan"]) for row in rows if row["schedulers.time_price"] == price)
+            for price in ("100", "1000")
+        ]
+        self.assertGreater(*fastest)
+
     def test_the_import(self):
         self.front("variant-calling.yaml", "--scheduler", "peft")
         self.write("rival/variant-calling-0.csv", self.call("schedule", "out", 0).stdout)
@@ -76,7 +84,7 @@ class Manual(Case):
         self.assertEqual([row["scheduler"] for row in rows], ["heft", "rival"])
 
     def test_every_scheduler_and_option_is_described(self):
-        pages = (ROOT / f"docs/{name}.md" for name in ("schedulers", "searches", "bounds"))
+        pages = (ROOT / f"docs/{name}.md" for name in ("schedulers", "searches", "bounds", "games"))
         page = "".join(path.read_text("utf-8") for path in pages)
         for scheduler in self.json("list")["schedulers"]:
             for part in [scheduler, *scheduler["options"]]:

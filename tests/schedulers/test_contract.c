@@ -122,7 +122,11 @@ static void check_all(const mosched_registry *registry, const fixture *f, const 
         check_front(f, one);
         check_same(one, three);
         assert_true(mosched_metrics_get(metrics, MOSCHED_MAKESPAN) >= shortest);
-        assert_true(!searches || mosched_front_evaluations(one) == EVALUATIONS);
+        if (searches) { /* nash-ga keeps a tenth for its certificates, which may need less */
+            const bool keeps = ms_equal(scheduler->name, "nash-ga");
+            assert_in_range(mosched_front_evaluations(one), EVALUATIONS - keeps * EVALUATIONS / 10,
+                            EVALUATIONS);
+        }
         if (limit != HEFT_KEEPS_IT || searches) {
             assert_int_equal(mosched_front_is_feasible(one), limit != IMPOSSIBLE);
         }

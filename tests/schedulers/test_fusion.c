@@ -4,35 +4,8 @@
 #include "core/text/fields.h"
 #include "schedulers/fusion/sprinters.h"
 #include "schedulers/toolkit/front.h"
+#include "tests/support/bench.h"
 #include "tests/support/papers.h"
-#include "tests/support/world.h"
-
-typedef struct bench {
-    world *w;
-    fixture f;
-    ms_arena arena;
-    ms_listing listing;
-    ms_setting setting;
-    double *genes;
-    mosched_step *plan; /* HEFT's at first */
-} bench;
-
-static void set_up(bench *b, world *w) {
-    *b = (bench){.w = w, .f = world_fixture(w)};
-    OK(ms_listing_init(&b->listing, b->f.problem, &error));
-    b->plan = ms_arena_copy(&b->arena, ms_list_earliest_finish(&b->listing), w->task_count,
-                            sizeof *b->plan);
-    OK(ms_setting_init(&b->setting, b->f.problem, mosched_evaluate_plan(b->f.evaluator, b->plan),
-                       b->listing.ranks, b->listing.order, &b->arena, &error));
-    b->genes = MS_NEW(&b->arena, double, ms_gene_count(&b->setting));
-}
-
-static void tear_down(bench *b) {
-    ms_listing_free(&b->listing);
-    ms_arena_free(&b->arena);
-    fixture_free(&b->f);
-    free(b->w);
-}
 
 /* The checker and the fast path agree only on a valid plan. */
 static mosched_metrics checked(const bench *b) {
@@ -49,11 +22,12 @@ TEST(polishing_a_recipes_plan_keeps_its_makespan_and_saves_what_is_priced) {
     for (uint64_t seed = 0; seed < 200; seed++) {
         mosched_random random = mosched_random_derived(seed, 0, 0);
         bench b;
-        set_up(&b, world_random(&random, 60));
+        bench_set_up(&b, world_random(&random, 60));
         const ms_kitchen kitchen = ms_kitchen_create(&b.setting, b.listing.builder, &b.arena);
         const ms_polisher polisher = ms_polisher_create(&b.setting, &b.arena);
-        ms_recipe_draw(&b.setting, &random, b.genes);
-        ms_recipe_follow(&kitchen, b.genes, b.plan);
+        double *genes = MS_NEW(&b.arena, double, ms_gene_count(&b.setting));
+        ms_recipe_draw(&b.setting, &random, genes);
+        ms_recipe_follow(&kitchen, genes, b.plan);
         const mosched_metrics before = checked(&b);
         const ms_polish how = {.target = before.value[MOSCHED_MAKESPAN],
                                .prices = {[MS_TERM_ENERGY] = 1},
@@ -66,10 +40,10 @@ TEST(polishing_a_recipes_plan_keeps_its_makespan_and_saves_what_is_priced) {
         const mosched_metrics after = checked(&b);
         assert_true(after.value[MOSCHED_MAKESPAN] <= how.target * (1 + 1e-9));
         saved += after.value[MOSCHED_ENERGY] < before.value[MOSCHED_ENERGY];
-        ms_polish_plan(&polisher, ms_polish_draw(&b.setting, &after, b.plan, b.genes, &random),
+        ms_polish_plan(&polisher, ms_polish_draw(&b.setting, &after, b.plan, genes, &random),
                        &random, b.plan);
         checked(&b);
-        tear_down(&b);
+        bench_tear_down(&b);
     }
     assert_in_range(saved, 150, 200);
 }
@@ -84,7 +58,7 @@ TEST(a_sprinter_hands_in_only_shorter_plans) {
             w->tasks[task].release = 0;
         }
         bench b;
-        set_up(&b, w);
+        bench_set_up(&b, w);
         const ms_sprinter s = ms_sprinter_create(&b.setting, b.plan, random, &b.arena);
         assert_true(seed % 2 == 0 || s.balancer);
         for (size_t round = 0; round < 10; round++) {
@@ -95,7 +69,7 @@ TEST(a_sprinter_hands_in_only_shorter_plans) {
                 shortened++;
             }
         }
-        tear_down(&b);
+        bench_tear_down(&b);
     }
     assert_in_range(shortened, 10, 1000);
 }
@@ -105,7 +79,7 @@ TEST(the_elite_drops_what_adds_least_and_keeps_its_ends) {
                                        {-6.9, -7.01}, {-1, -9},     {-6, -6}};
     mosched_random random = mosched_random_derived(0, 0, 0);
     bench b;
-    set_up(&b, world_random(&random, 1));
+    bench_set_up(&b, world_random(&random, 1));
     ms_elite elite = ms_elite_create(&b.setting, 1, 2, 50, &b.arena);
     ms_individual child = {0};
     assert_true(ms_individual_create(&elite, &child));
@@ -123,7 +97,7 @@ TEST(the_elite_drops_what_adds_least_and_keeps_its_ends) {
         sum += elite.members[i].score.objective[0];
     }
     SAME(sum, -9 - 7 - 1);
-    tear_down(&b);
+    bench_tear_down(&b);
 }
 
 TEST(it_finds_the_optima_of_the_papers_examples) {

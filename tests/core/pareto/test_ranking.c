@@ -77,16 +77,13 @@ TEST(an_archive_holds_exactly_the_undominated) {
     }
 }
 
-TEST(thinning_drops_the_crowded_and_the_compromise_is_central) {
+TEST(thinning_drops_the_crowded) {
     static const double places[] = {10, 0, 5, 0.1, 5.2, 9.9, 4.7};
     ms_archive archive = {.objectives = 2};
     for (size_t i = 0; i < MS_COUNT(places); i++) {
         OK(ms_archive_add(&archive, &(ms_score){.objective = {places[i], 10 - places[i]}}, NULL,
                           &error));
     }
-    SAME(archive.members.items[ms_compromise(archive.members.items, archive.members.count, 2)]
-             .score.objective[0],
-         5);
     OK(ms_archive_thin(&archive, 3, &error));
     assert_int_equal(archive.members.count, 3);
     SAME(archive.members.items[0].score.objective[0], 0);
@@ -109,7 +106,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_rank_is_one_more_than_the_worst_that_dominates_it),
         cmocka_unit_test(an_archive_holds_exactly_the_undominated),
-        cmocka_unit_test(thinning_drops_the_crowded_and_the_compromise_is_central),
+        cmocka_unit_test(thinning_drops_the_crowded),
         cmocka_unit_test(outside_the_limits_only_the_nearest_miss_is_kept),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

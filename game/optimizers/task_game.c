@@ -1,0 +1,103 @@
+#include "game/optimizers/task_game.h"
+
+#include <float.h>
+
+enum { SPARE_ROUNDINGS = 1000 }; /* beside the one that each task adds to a time */
+
+ms_task_game ms_task_game_create(const ms_setting *s, ms_arena *arena) {
+    const size_t inputs = s->tasks + s->problem->graph->edges.count; /* a release counts as one */
+    return (ms_task_game){.bills = ms_bills_create(s, arena),
+                          .positions = MS_NEW(arena, uint32_t, s->tasks),
+                          .overdue = {.items = MS_ROOM(arena, ms_keyed, inputs)}};
+}
+
+static void note_input(ms_task_game *game, size_t task, double arrival) {
+    const double lateness = arrival - game->bills.leeway.tasks[task].latest;
+    if (lateness > 0) {
+        ms_heap_push(&game->overdue, (ms_keyed){-lateness, game->positions[task]});
+    }
+}
+
+static void note_outputs(ms_task_game *game, size_t task) {
+    const mosched_problem *problem = game->bills.setting->problem;
+    const mosched_graph *graph = problem->graph;
+    const ms_timed_task *tasks = game->bills.leeway.tasks;
+    for (size_t i = graph->first_child[task]; i < graph->first_child[task + 1]; i++) {
+        const size_t edge = graph->child_edges[i];
+        const size_t child = graph->edges.items[edge].to;
+        if (tasks[child].node != tasks[task].node) { /* else the node's own chain is no shorter */
+            note_input(game, child, tasks[task].finish + problem->tables.delays[edge]);
+        }
+    }
+}
+
+/* How late the plan would end without the task that was lifted from this position. Every other
+ * chain crosses the position: from one task of a node to the next, along an edge, or from a
+ * release. */
+static double lateness_without(ms_task_game *game, size_t position) {
+    const ms_timed_node *nodes = game->bills.leeway.nodes;
+    while (game->overdue.count && game->overdue.items->index <= position) {
+        ms_heap_pop(&game->overdue);
+    }
+    double lateness = game->overdue.count ? -game->overdue.items->key : 0;
+    for (size_t node = 0; node < game->bills.setting->nodes; node++) {
+        lateness = ms_max(lateness, nodes[node].free_at - nodes[node].next_latest);
+    }
+    return lateness;
+}
+
+/* Returns the largest gain that could be rounding. */
+static double begin_round(ms_task_game *game, const ms_tariff *tariff, mosched_step *plan) {
+    const ms_setting *s = game->bills.setting;
+    ms_bills_post(&game->bills, tariff);
+    ms_leeway_measure_in_time_order(&game->bills.leeway, plan, tariff->target);
+    game->overdue.count = 0;
+    for (size_t i = 0; i < s->tasks; i++) {
+        game->positions[plan[i].task] = (uint32_t)i;
+        note_input(game, plan[i].task, s->problem->tables.tasks[plan[i].task].release);
+    }
+    return DBL_EPSILON * (double)(s->tasks + SPARE_ROUNDINGS) * ms_bills_load(&game->bills, plan);
+}
+
+/* The certificate is of the plan as it was, if no task moves. */
+static mosched_certificate sweep(ms_task_game *game, const ms_tariff *tariff, bool moves,
+                                 mosched_step *plan) {
+    const ms_bills *bills = &game->bills;
+    const double rounding = begin_round(game, tariff, plan);
+    double max_gain = 0;
+    for (size_t i = 0; i < bills->setting->tasks; i++) {
+        ms_bid present = ms_bills_lift(bills, plan[i]);
+        const ms_bid best = ms_bills_weigh(bills, &present, lateness_without(game, i));
+        const double gain = present.bill - best.bill;
+        const ms_bid *chosen = moves && gain > rounding ? &best : &present;
+        max_gain = gain > max_gain ? gain : max_gain;
+        ms_bills_put(bills, chosen);
+        plan[i] = chosen->step;
+        note_outputs(game, plan[i].task);
+    }
+    if (!isfinite(rounding)) { /* the bills have overflowed */
+        return (mosched_certificate){MOSCHED_UNSETTLED, NAN};
+    }
+    return (mosched_certificate){max_gain > rounding ? MOSCHED_UNSETTLED : MOSCHED_EQUILIBRIUM,
+                                 max_gain};
+}
+
+static bool has_moved(mosched_certificate certificate) {
+    return certificate.standing == MOSCHED_UNSETTLED && !isnan(certificate.max_gain);
+}
+
+bool ms_task_game_round(ms_task_game *game, const ms_tariff *tariff, mosched_step *plan) {
+    return has_moved(sweep(game, tariff, true, plan));
+}
+
+mosched_certificate ms_task_game_settle(ms_task_game *game, const ms_tariff *tariff,
+                                        size_t most_rounds, const mosched_effort *effort,
+                                        mosched_step *plan) {
+    for (size_t round = 0; round < most_rounds && mosched_effort_left(effort); round++) {
+        const mosched_certificate certificate = sweep(game, tariff, true, plan);
+        if (!has_moved(certificate)) {
+            return certificate;
+        }
+    }
+    return sweep(game, tariff, false, plan);
+}
