@@ -50,6 +50,9 @@ mosched_status mosched_evaluator_create(const mosched_problem *problem,
                                            .wear_terms = tables->wear_terms,
                                            .has_heat = tables->has_heat,
                                            .has_steep_law = tables->has_steep_law}};
+    for (size_t i = MS_GRAPH_METRIC_COUNT; i < MS_METRIC_COUNT; i++) {
+        made->metrics.value[i] = NAN;
+    }
     *evaluator = made;
     return MOSCHED_OK;
 }

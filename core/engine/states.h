@@ -31,6 +31,12 @@ typedef struct ms_state {
     double center;
 } ms_state;
 
+/* A wear law, as a polynomial in the temperature above the states' center. */
+typedef struct ms_wear_fit {
+    size_t degree;
+    double coefficient[MS_MAX_WEAR_TERMS + 1]; /* from the constant up */
+} ms_wear_fit;
+
 /* Fills the type's states: MS_REST_STATES, then one for each level. Returns how many wear terms
  * they use. The states borrow from the type. */
 size_t ms_states_build(const ms_node_type *type, ms_state *states);

@@ -18,6 +18,16 @@ static const struct {
     [MOSCHED_RENT] = {"rent", MS_MONEY, "the price of the nodes' busy time"},
     [MOSCHED_ENERGY_COST] = {"energy_cost", MS_MONEY, "the price of the energy"},
     [MOSCHED_TRANSFERRED_BYTES] = {"transferred_bytes", MS_BYTES, "the data sent between nodes"},
+    [MOSCHED_MEAN_WAIT] = {"mean_wait", MS_SECONDS, "of a log's jobs, from submit to start"},
+    [MOSCHED_P95_WAIT] = {"p95_wait", MS_SECONDS, "the wait that 95% of a log's jobs keep within"},
+    [MOSCHED_MAX_WAIT] = {"max_wait", MS_SECONDS, "the longest wait of a log's jobs"},
+    [MOSCHED_MEAN_BOUNDED_SLOWDOWN] =
+        {"mean_bounded_slowdown", MS_PLAIN,
+         "of a log's jobs: (wait + runtime) / max(runtime, 10 s), at least 1"},
+    [MOSCHED_UTILIZATION] = {"utilization", MS_PLAIN,
+                             "the share of all cores' time that a log's jobs ran; it is maximized"},
+    [MOSCHED_POWER_CYCLES] = {"power_cycles", MS_PLAIN,
+                              "how often a power policy put a node to sleep"},
 };
 
 double mosched_metrics_get(const mosched_metrics *metrics, mosched_metric metric) {

@@ -5,11 +5,19 @@
 #include "core/base/quantity.h"
 #include "mosched/metrics.h"
 
-enum { MS_METRIC_COUNT = MOSCHED_TRANSFERRED_BYTES + 1 };
+enum {
+    MS_GRAPH_METRIC_COUNT = MOSCHED_TRANSFERRED_BYTES + 1, /* the others are of job logs alone */
+    MS_METRIC_COUNT = MOSCHED_POWER_CYCLES + 1
+};
 
 struct mosched_metrics {
     double value[MS_METRIC_COUNT];
 };
+
+/* As an objective, which is minimized. */
+static inline double ms_objective_value(const mosched_metrics *metrics, mosched_metric metric) {
+    return metric == MOSCHED_UTILIZATION ? -metrics->value[metric] : metrics->value[metric];
+}
 
 ms_dimension ms_metric_dimension(mosched_metric metric);
 const char *ms_metric_summary(mosched_metric metric);

@@ -19,6 +19,12 @@ typedef struct ms_option_value {
     double number; /* NaN if it is unset */
     char *text;    /* of all but flags and numbers */
     mosched_metrics *metrics;
+    mosched_options *policy; /* NULL for the default */
+    /* If it is searched: its values, or the two ends of its range. The members above then mean
+     * nothing. */
+    struct ms_option_value *candidates;
+    size_t candidate_count;
+    bool is_range;
     size_t *chosen; /* of choices; `number` counts them */
 } ms_option_value;
 
@@ -35,9 +41,11 @@ struct mosched_options {
     ms_option_value values[]; /* one for each of ms_option_at's */
 };
 
-/* The options of every search if it is one, the descriptor's own, then those of every scheduler of
- * graphs if it is one; NULL past the last. */
+/* The options of every search if it is one or a batch scheduler, the descriptor's own, then those
+ * that all of its kind and features share; NULL past the last. */
 const mosched_option *ms_option_at(const mosched_descriptor *descriptor, size_t index);
+/* True for one of those that follow the descriptor's own. */
+bool ms_option_is_shared(const mosched_descriptor *descriptor, size_t index);
 /* MS_NONE if the descriptor has no such option. */
 size_t ms_option_index(const mosched_descriptor *descriptor, const char *name);
 /* NULL for a type that does not exist. */

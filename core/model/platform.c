@@ -112,6 +112,10 @@ size_t mosched_platform_type_count(const mosched_platform *platform) {
     return platform->type_count;
 }
 
+size_t mosched_platform_type_cores(const mosched_platform *platform, size_t type) {
+    return platform->types[type].cores;
+}
+
 size_t mosched_platform_level_count(const mosched_platform *platform, size_t node) {
     return ms_type_of(platform, node)->level_count;
 }

@@ -44,6 +44,10 @@ typedef struct ms_node_type {
     double longest_idle; /* in a longer gap the node sleeps; may be infinite */
     double unused_watts; /* of a node that has no task at all */
     ms_wear_law wear;
+    /* These matter to job logs alone. */
+    bool can_sleep;
+    double cycle_faults;                          /* of going to sleep and waking once */
+    const char *const *partitions, *const *hosts; /* NULL ends each; both may be NULL */
 } ms_node_type;
 
 struct mosched_platform {

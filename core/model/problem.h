@@ -2,6 +2,7 @@
 #ifndef MS_MODEL_PROBLEM_H
 #define MS_MODEL_PROBLEM_H
 
+#include "core/batch/jobs.h"
 #include "core/engine/tables.h"
 #include "core/model/graph.h"
 #include "core/model/metrics.h"
@@ -10,13 +11,15 @@
 
 struct mosched_problem {
     ms_arena arena;
-    const mosched_graph *graph;
+    const mosched_graph *graph; /* NULL for a log */
+    const mosched_log *log;     /* NULL for a graph */
     const mosched_platform *platform;
     uint32_t features; /* the mosched_feature flags that a scheduler needs for it */
     mosched_metric objectives[MOSCHED_MAX_OBJECTIVES];
     size_t objective_count;
     double limits[MS_METRIC_COUNT]; /* NaN where there is none */
-    ms_tables tables;
+    ms_tables tables;               /* of a graph */
+    ms_batch_tables batch;          /* of a log */
 };
 
 static inline bool ms_step_exists(const mosched_problem *problem, mosched_step step) {

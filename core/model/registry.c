@@ -6,10 +6,11 @@
 #include "core/base/suggest.h"
 #include "core/model/descriptor.h"
 
-static const char *const KIND_NAMES[MS_KIND_COUNT] = {[MOSCHED_KIND_SCHEDULER] = "scheduler",
-                                                      [MOSCHED_KIND_READER] = "format",
-                                                      [MOSCHED_KIND_PLATFORM] = "platform",
-                                                      [MOSCHED_KIND_GENERATOR] = "generator"};
+static const char *const KIND_NAMES[MS_KIND_COUNT] = {
+    [MOSCHED_KIND_SCHEDULER] = "scheduler", [MOSCHED_KIND_READER] = "format",
+    [MOSCHED_KIND_PLATFORM] = "platform",   [MOSCHED_KIND_GENERATOR] = "generator",
+    [MOSCHED_KIND_POWER] = "power policy",  [MOSCHED_KIND_PLACEMENT] = "placement",
+    [MOSCHED_KIND_DVFS] = "DVFS policy"};
 
 mosched_status mosched_registry_create(mosched_registry **registry, mosched_error *error) {
     *registry = calloc(1, sizeof **registry);

@@ -6,7 +6,7 @@
 ms_score ms_score_of(const mosched_problem *problem, const mosched_metrics *metrics) {
     ms_score score = {.violation = mosched_problem_violation(problem, metrics)};
     for (size_t i = 0; i < problem->objective_count; i++) {
-        score.objective[i] = metrics->value[problem->objectives[i]];
+        score.objective[i] = ms_objective_value(metrics, problem->objectives[i]);
     }
     return score;
 }

@@ -18,13 +18,21 @@ typedef enum mosched_kind {
     MOSCHED_KIND_SCHEDULER,
     MOSCHED_KIND_READER,
     MOSCHED_KIND_PLATFORM,
-    MOSCHED_KIND_GENERATOR
+    MOSCHED_KIND_GENERATOR,
+    MOSCHED_KIND_POWER, /* these three are a batch scheduler's policies */
+    MOSCHED_KIND_PLACEMENT,
+    MOSCHED_KIND_DVFS
 } mosched_kind;
 
 typedef enum mosched_feature {
     MOSCHED_FEATURE_GRAPHS = 1 << 0, /* schedules task graphs on nodes of one core */
-    MOSCHED_FEATURE_SEARCH =
-        1 << 1 /* takes the options `evaluations`, `seconds`, `points`, `trace` */
+    /* Takes the options `evaluations`, `seconds`, `points` and `trace`. */
+    MOSCHED_FEATURE_SEARCH = 1 << 1,
+    /* Schedules job logs, and no graphs. It takes those four too, and all of a batch scheduler's.
+     */
+    MOSCHED_FEATURE_BATCH = 1 << 2,
+    /* A power policy that calls mosched_batch_compare. It takes the option `margin`. */
+    MOSCHED_FEATURE_STEERING = 1 << 3
 } mosched_feature;
 
 typedef enum mosched_option_type {
@@ -38,7 +46,10 @@ typedef enum mosched_option_type {
     MOSCHED_OPTION_CHOICES, /* some of the choices, in the user's order */
     MOSCHED_OPTION_PATH,    /* an input of the run: a file, a folder or a glob, or several on a line
                                each */
-    MOSCHED_OPTION_METRICS  /* values for some metrics, such as {makespan: 2 h, energy: 5 kWh} */
+    MOSCHED_OPTION_METRICS, /* values for some metrics, such as {makespan: 2 h, energy: 5 kWh} */
+    MOSCHED_OPTION_POWER,   /* watts, or a power with its unit */
+    MOSCHED_OPTION_ENERGY,  /* joules, or an energy with its unit */
+    MOSCHED_OPTION_POLICY /* another descriptor with its options; only built-in options are this */
 } mosched_option_type;
 
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): this order reads best in a table */
@@ -50,6 +61,7 @@ typedef struct mosched_option {
     double low, high; /* the range of a number, ends included; a `high` of 0 stands for no limit */
     const char *const *choices; /* NULL ends them */
     bool required;
+    mosched_kind kind; /* of a policy */
 } mosched_option;
 
 /* The first member of each kind's own descriptor, which only ever grows at its end. */
@@ -84,11 +96,29 @@ MOSCHED_API mosched_status mosched_options_create(const mosched_descriptor *desc
 MOSCHED_API void mosched_options_free(mosched_options *options);
 MOSCHED_API mosched_status mosched_options_set(mosched_options *options, const char *name,
                                                const char *text, mosched_error *error);
-/* `otherwise` if the option is unset or unknown. A scheduler that asks these five for an option
+/* Copies `policy`, which holds the options of a descriptor of the option's kind. */
+MOSCHED_API mosched_status mosched_options_set_policy(mosched_options *options, const char *name,
+                                                      const mosched_options *policy,
+                                                      mosched_error *error);
+
+/* These make an option of a batch scheduler, or of one of its policies, a decision for
+ * mosched_solve to tune. The first two add a candidate at each call. Setting the option ends its
+ * search. */
+MOSCHED_API mosched_status mosched_options_search(mosched_options *options, const char *name,
+                                                  const char *text, mosched_error *error);
+MOSCHED_API mosched_status mosched_options_search_policy(mosched_options *options, const char *name,
+                                                         const mosched_options *policy,
+                                                         mosched_error *error);
+MOSCHED_API mosched_status mosched_options_search_range(mosched_options *options, const char *name,
+                                                        const char *from, const char *to,
+                                                        mosched_error *error);
+
+/* `otherwise` if the option is unset or unknown. A scheduler that asks these six for an option
  * that it does not have fails its run. */
 MOSCHED_API double mosched_options_number(const mosched_options *options, const char *name,
                                           double otherwise);
-/* Of a choice, a text or a path; NULL if it is unset. Valid until the option is next set. */
+/* Of a choice, a text or a path, or a policy's name; NULL if it is unset. Valid until the option is
+ * next set. */
 MOSCHED_API const char *mosched_options_text(const mosched_options *options, const char *name);
 MOSCHED_API bool mosched_options_flag(const mosched_options *options, const char *name);
 /* Of MOSCHED_OPTION_CHOICES: how many were chosen, and each one's position among the choices. */
@@ -97,6 +127,9 @@ MOSCHED_API size_t mosched_options_choices(const mosched_options *options, const
 /* Of MOSCHED_OPTION_METRICS; NaN if the metric was not given. */
 MOSCHED_API double mosched_options_metric(const mosched_options *options, const char *name,
                                           mosched_metric metric);
+/* NULL if it is the default. Valid until the option is next set. */
+MOSCHED_API const mosched_options *mosched_options_policy(const mosched_options *options,
+                                                          const char *name);
 
 MOSCHED_END
 #endif

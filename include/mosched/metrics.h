@@ -19,7 +19,14 @@ typedef enum mosched_metric {
     MOSCHED_BUSY_ENERGY,      /* J, of running nodes alone */
     MOSCHED_RENT,
     MOSCHED_ENERGY_COST,
-    MOSCHED_TRANSFERRED_BYTES
+    MOSCHED_TRANSFERRED_BYTES,
+    /* The rest are of job logs, and NaN for graphs. */
+    MOSCHED_MEAN_WAIT, /* s */
+    MOSCHED_P95_WAIT,
+    MOSCHED_MAX_WAIT,
+    MOSCHED_MEAN_BOUNDED_SLOWDOWN,
+    MOSCHED_UTILIZATION, /* more is better */
+    MOSCHED_POWER_CYCLES
 } mosched_metric;
 
 typedef struct mosched_metrics mosched_metrics;

@@ -3,6 +3,7 @@
 #define MOSCHED_MOSCHED_H
 
 #include "mosched/archive.h"
+#include "mosched/batch.h"
 #include "mosched/bound.h"
 #include "mosched/builder.h"
 #include "mosched/certificate.h"
@@ -11,6 +12,7 @@
 #include "mosched/error.h"
 #include "mosched/evaluator.h"
 #include "mosched/graph.h"
+#include "mosched/log.h"
 #include "mosched/metrics.h"
 #include "mosched/platform.h"
 #include "mosched/plugin.h"
@@ -18,6 +20,7 @@
 #include "mosched/random.h"
 #include "mosched/ranks.h"
 #include "mosched/registry.h"
+#include "mosched/replay.h"
 #include "mosched/schedule.h"
 #include "mosched/scheduler.h"
 #include "mosched/setup.h"

@@ -17,6 +17,8 @@ MOSCHED_API const char *mosched_platform_node_name(const mosched_platform *platf
 MOSCHED_API size_t mosched_platform_node_type(const mosched_platform *platform, size_t node);
 MOSCHED_API const char *mosched_platform_type_name(const mosched_platform *platform, size_t type);
 MOSCHED_API size_t mosched_platform_type_count(const mosched_platform *platform);
+/* Of each of the type's nodes. */
+MOSCHED_API size_t mosched_platform_type_cores(const mosched_platform *platform, size_t type);
 MOSCHED_API size_t mosched_platform_level_count(const mosched_platform *platform, size_t node);
 /* In GHz. */
 MOSCHED_API double mosched_platform_frequency(const mosched_platform *platform, size_t node,

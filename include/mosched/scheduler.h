@@ -3,6 +3,7 @@
 #define MOSCHED_SCHEDULER_H
 
 #include "mosched/archive.h"
+#include "mosched/batch.h"
 #include "mosched/builder.h"
 #include "mosched/certificate.h"
 #include "mosched/descriptor.h"
@@ -19,8 +20,9 @@ typedef struct mosched_scheduler {
     mosched_descriptor descriptor; /* of kind MOSCHED_KIND_SCHEDULER */
     /* May be running on several threads at once, each with its own run. */
     mosched_status (*schedule)(mosched_run *run, mosched_error *error);
-    void *context;        /* the scheduler's own, for mosched_run_context */
-    uint64_t evaluations; /* a search's effort if the user gives none; 0 stands for 100,000 */
+    void *context;             /* the scheduler's own, for mosched_run_context */
+    uint64_t evaluations;      /* a search's effort if the user gives none; 0 stands for 100,000 */
+    mosched_batch_calls batch; /* with MOSCHED_FEATURE_BATCH, in place of `schedule` */
 } mosched_scheduler;
 
 /* Starts the initializer of a scheduler's descriptor; the summary and any options follow. */

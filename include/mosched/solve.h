@@ -5,6 +5,7 @@
 #include "mosched/certificate.h"
 #include "mosched/descriptor.h"
 #include "mosched/effort.h"
+#include "mosched/replay.h"
 #include "mosched/schedule.h"
 
 MOSCHED_BEGIN
@@ -25,8 +26,9 @@ typedef struct mosched_settings {
  * the limits, it holds the nearest miss. It is never empty. */
 typedef struct mosched_front mosched_front;
 
-/* Runs the scheduler whose descriptor `options` was made for. `settings` may be NULL. The caller
- * frees the front; the problem must outlive it. */
+/* Runs the scheduler whose descriptor `options` was made for. A batch scheduler gives one point or,
+ * if some options are searched, the front of their values. `settings` may be NULL. The caller frees
+ * the front; the problem must outlive it. */
 MOSCHED_API mosched_status mosched_solve(const mosched_problem *problem,
                                          const mosched_options *options,
                                          const mosched_settings *settings, mosched_front **front,
@@ -37,10 +39,13 @@ MOSCHED_API size_t mosched_front_count(const mosched_front *front);
 MOSCHED_API bool mosched_front_is_feasible(const mosched_front *front);
 /* True if the scheduler proved that no schedule is better, or that none is within the limits. */
 MOSCHED_API bool mosched_front_is_proven(const mosched_front *front);
-/* These two belong to the front; NULL past its last point. */
+/* These belong to the front; NULL past its last point. A point of a graph has a schedule. One of a
+ * log has the options that give it and, unless some were searched, the replay. */
 MOSCHED_API const mosched_metrics *mosched_front_metrics(const mosched_front *front, size_t index);
 MOSCHED_API const mosched_schedule *mosched_front_schedule(const mosched_front *front,
                                                            size_t index);
+MOSCHED_API const mosched_options *mosched_front_options(const mosched_front *front, size_t index);
+MOSCHED_API const mosched_replay *mosched_front_replay(const mosched_front *front, size_t index);
 /* What a game claims about a point; MOSCHED_NO_GAME if nothing, and past the last point. */
 MOSCHED_API mosched_certificate mosched_front_certificate(const mosched_front *front, size_t index);
 /* The scheduler's warnings; they belong to the front. */

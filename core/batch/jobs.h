@@ -1,0 +1,47 @@
+/* A log on a platform, flattened for the simulator. */
+#ifndef MS_BATCH_JOBS_H
+#define MS_BATCH_JOBS_H
+
+#include "core/base/digest.h"
+#include "core/engine/states.h"
+#include "core/model/log.h"
+
+typedef struct ms_batch_job {
+    double submit, runtime, estimate; /* the runtime as cut */
+    double beta;
+    uint32_t width, nodes;
+    uint32_t logged; /* its number in the log */
+    uint32_t pool;   /* of the node types that it may use; 0 has them all */
+    uint16_t origin; /* the type that it ran on; the number of types if that is not known */
+    bool whole_nodes;
+} ms_batch_job;
+
+typedef struct ms_batch_type {
+    uint32_t first_node;
+    ms_state *states; /* as ms_states_build lays them out */
+    ms_wear_fit wear;
+} ms_batch_type;
+
+typedef struct ms_batch_tables {
+    ms_batch_job *jobs;
+    size_t job_count;
+    size_t too_wide; /* the log's jobs that are left out, since their node types have no room */
+    ms_batch_type *types;
+    uint16_t *by_speed; /* the types that have nodes, the fastest first */
+    size_t used_types;  /* how many those are */
+    double *speeds;     /* by origin */
+    bool *pools;        /* [pool][type] */
+    size_t cores;
+    size_t wear_terms;
+    bool has_heat, has_steep_law;
+} ms_batch_tables;
+
+/* Warns of the jobs that it leaves out or cuts. Refuses a log of which no job is left. */
+mosched_status ms_batch_tables_build(const mosched_log *log, const mosched_platform *platform,
+                                     ms_arena *arena, ms_batch_tables *tables, mosched_notes *notes,
+                                     mosched_error *error);
+/* Adds all of the jobs that can change a result. */
+void ms_batch_tables_digest(const ms_batch_tables *tables, const mosched_log *log,
+                            size_t type_count, ms_digest *digest);
+
+#endif

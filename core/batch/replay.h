@@ -1,0 +1,45 @@
+/* A replay's insides. */
+#ifndef MS_BATCH_REPLAY_H
+#define MS_BATCH_REPLAY_H
+
+#include "core/model/problem.h"
+#include "mosched/replay.h"
+
+enum { MS_POWER_STATES = MOSCHED_STATE_WAKING + 1 };
+
+typedef struct ms_job_record {
+    double start, finish;
+    uint32_t first_block, block_count;
+} ms_job_record;
+
+/* With cooling, as the metrics are. */
+typedef struct ms_node_record {
+    double seconds[MS_POWER_STATES];
+    double energy, hazard, cost, peak_temperature;
+    size_t power_cycles;
+} ms_node_record;
+
+/* Means over one interval of the option `series`; the last interval may be shorter. */
+typedef struct ms_sample {
+    double time;  /* at its start, on the log's clock */
+    double power; /* with cooling */
+    double waiting_jobs, held_cores;
+    double awake_nodes;     /* running or idle */
+    double top_temperature; /* of any node, at its end */
+} ms_sample;
+
+struct mosched_replay {
+    const mosched_problem *problem;
+    mosched_metrics metrics;
+    double seconds[MS_POWER_STATES], joules[MS_POWER_STATES];
+    ms_job_record *jobs;
+    MS_ARRAY(mosched_block) blocks;
+    ms_node_record *nodes; /* NULL without the option `series` */
+    MS_ARRAY(ms_sample) samples;
+};
+
+/* Refuses options that do not suit the problem, as a simulation would; searched ones too. */
+mosched_status ms_batch_check(const mosched_problem *problem, const mosched_options *options,
+                              mosched_error *error);
+
+#endif
