@@ -70,6 +70,7 @@ static mosched_status read_sleep(const ms_value *map, const ms_heat *heat, doubl
     type->rest[MS_ENTERING] = ms_heat_dormant(heat, sleep.enter_power);
     type->rest[MS_ASLEEP] = ms_heat_dormant(heat, sleep.power);
     type->rest[MS_WAKING] = ms_heat_dormant(heat, sleep.wake_power);
+    type->can_sleep = true;
     type->enter_time = sleep.enter_time;
     type->wake_time = sleep.wake_time;
     type->longest_idle = ms_longest_idle(&sleep, idle_power);
@@ -112,10 +113,12 @@ static mosched_status read_faults(const ms_value *faults, const ms_heat *heat,
                                   mosched_error *error) {
     double rate = 0;
     double activation_energy = 0;
-    MS_TRY(ms_expect_keys(
-        faults,
-        MS_KEYS("transient_rate", "sensitivity", "scale_by", "permanent_rate", "activation_energy"),
-        "faults", error));
+    MS_TRY(ms_expect_keys(faults,
+                          MS_KEYS("transient_rate", "sensitivity", "scale_by", "permanent_rate",
+                                  "activation_energy", "per_cycle"),
+                          "faults", error));
+    MS_TRY(
+        ms_get_number(faults, "per_cycle", MS_NOT_NEGATIVE(MS_PLAIN), &type->cycle_faults, error));
     MS_TRY(ms_get_number(faults, "permanent_rate", MS_NOT_NEGATIVE(MS_PER_SECOND), &rate, error));
     MS_TRY(ms_get_number(faults, "activation_energy",
                          MS_BETWEEN(MS_ELECTRONVOLTS, 0, MOST_ELECTRONVOLTS), &activation_energy,
@@ -151,6 +154,24 @@ static mosched_status read_physics(const ms_value *entry, double room, ms_arena 
     return read_faults(ms_value_get(entry, "faults"), &heat, &stated, type, error);
 }
 
+/* One name or a list of them. */
+static mosched_status read_names(const ms_value *given, const char *what, ms_arena *arena,
+                                 const char *const **names, mosched_error *error) {
+    if (!given) {
+        return MOSCHED_OK;
+    }
+    const bool is_list = given->kind == MS_VALUE_LIST;
+    const size_t count = is_list ? given->count : 1;
+    const char **copies = MS_NEW(arena, const char *, count + 1);
+    for (size_t i = 0; copies && i < count; i++) {
+        const ms_value *name = is_list ? &given->items[i] : given;
+        MS_TRY(ms_expect(name, MS_VALUE_SCALAR, what, error));
+        copies[i] = ms_arena_string(arena, name->text, strlen(name->text));
+    }
+    *names = copies;
+    return arena->failed ? MS_NO_MEMORY(error) : MOSCHED_OK;
+}
+
 mosched_status ms_node_type_read(const ms_value *entry, double room, ms_arena *arena,
                                  mosched_notes *notes, ms_node_type *type, mosched_error *error) {
     const char *name = "";
@@ -158,7 +179,7 @@ mosched_status ms_node_type_read(const ms_value *entry, double room, ms_arena *a
     MS_TRY(ms_expect_keys(entry,
                           MS_KEYS("name", "count", "cores", "speed", "price", "idle_power",
                                   "levels", "dynamic_power", "reference_temperature", "sleep",
-                                  "thermal", "faults"),
+                                  "thermal", "faults", "partitions", "hosts"),
                           "a node type", error));
     MS_TRY(ms_require_keys(entry, MS_KEYS("name"), "a node type", error));
     MS_TRY(ms_get_text(entry, "name", &name, error));
@@ -181,5 +202,8 @@ mosched_status ms_node_type_read(const ms_value *entry, double room, ms_arena *a
     MS_TRY(ms_get_number(entry, "speed", MS_POSITIVE(MS_PLAIN), &type->speed, error));
     MS_TRY(ms_get_number(entry, "price", MS_NOT_NEGATIVE(MS_MONEY_PER_HOUR), &price, error));
     type->rent = price / MS_SECONDS_PER_HOUR;
+    MS_TRY(read_names(ms_value_get(entry, "partitions"), "a partition", arena, &type->partitions,
+                      error));
+    MS_TRY(read_names(ms_value_get(entry, "hosts"), "a host pattern", arena, &type->hosts, error));
     return read_physics(entry, room, arena, notes, type, error);
 }
