@@ -6,8 +6,10 @@
 #include "core/text/fields.h"
 #include "core/text/words.h"
 #include "mosched/setup.h"
+#include "workloads/logs/intake.h"
 
 #define USUAL_FLOP_RATE 1e9
+#define FORMAT_SETTINGS "flop_rate", "machines", "columns", "edges"
 
 void ms_tally_add(ms_tally *tally, size_t line, ms_span example) {
     if (tally->count++ == 0) {
@@ -21,7 +23,7 @@ mosched_status ms_tally_report(const ms_reading *reading, const ms_tally *tally,
     if (tally->count == 0) {
         return MOSCHED_OK;
     }
-    return ms_note(reading->notes, error, (ms_place){reading->graph->source.file, tally->line},
+    return ms_note(reading->notes, error, (ms_place){reading->file, tally->line},
                    "%zu %s%s%s%s%s '%s'; %s", tally->count, noun, ms_plural(tally->count),
                    what[0] ? " " : "", what, tally->count > 1 ? ", such as" : ":", tally->example,
                    remedy);
@@ -70,15 +72,16 @@ static mosched_status choose_reader(const mosched_registry *registry, const ms_r
     if (*reader) {
         return MOSCHED_OK;
     }
-    explain_unknown_format(registry, head, reading->graph->source, error);
+    explain_unknown_format(registry, head, (ms_place){reading->file, 1}, error);
     return MOSCHED_BAD_INPUT;
 }
 
 /* A glob may give one entry files of several formats, so this is no error. */
 static mosched_status note_unused_settings(const ms_reading *reading, const ms_reader *reader,
                                            mosched_error *error) {
-    for (const char *const *key = MS_KEYS("flop_rate", "machines", "columns", "edges"); *key;
-         key++) {
+    const char *const *keys =
+        reader->reads_logs ? MS_KEYS(FORMAT_SETTINGS) : MS_KEYS(FORMAT_SETTINGS, MS_LOG_SETTINGS);
+    for (const char *const *key = keys; *key; key++) {
         const ms_value *given = ms_value_get(reading->settings, *key);
         bool used = ms_equal(*key, "flop_rate") && reading->workload->in_flops;
         for (const char *const *own = reader->settings; own && *own; own++) {
@@ -86,7 +89,7 @@ static mosched_status note_unused_settings(const ms_reading *reading, const ms_r
         }
         if (given && !used) {
             MS_TRY(ms_note(reading->notes, error, given->place, "%s is of no use for %.800s", *key,
-                           reading->graph->source.file));
+                           reading->file));
         }
     }
     return MOSCHED_OK;
@@ -114,16 +117,11 @@ static mosched_status convert_flops(const ms_reading *reading, bool keep_flops,
     return MOSCHED_OK;
 }
 
-static mosched_status finish(const ms_reading *reading, const ms_reader *reader,
-                             mosched_error *error) {
+static mosched_status finish_graph(const ms_reading *reading, const ms_reader *reader,
+                                   mosched_error *error) {
     mosched_graph *graph = reading->graph;
     const ms_place file = {graph->source.file, 0};
-    reading->workload->format = reader->descriptor.name;
-    reading->workload->hash = ms_input_hash(reading->input);
     MS_TRY(mosched_graph_finish(graph, reading->notes, error));
-    if (ms_input_ended_in_nul(reading->input)) {
-        MS_TRY(ms_note(reading->notes, error, file, "1 NUL byte at its end was left out"));
-    }
     if (graph->edges.count == 0 && graph->tasks.count > 1 && !reader->without_edges) {
         return ms_note(reading->notes, error, file,
                        "it has no edges, so its %zu tasks are independent", graph->tasks.count);
@@ -131,56 +129,106 @@ static mosched_status finish(const ms_reading *reading, const ms_reader *reader,
     return MOSCHED_OK;
 }
 
-static mosched_status read_graph(const mosched_registry *registry, const ms_read_request *request,
-                                 ms_reading *reading, ms_text *text, mosched_error *error) {
-    const ms_reader *reader = NULL;
-    MS_TRY(ms_input_open(request->path, MS_MAX_WORKLOAD_BYTES, request->hashed, &reading->input,
-                         error));
-    MS_TRY(mosched_graph_create(&reading->graph, error));
-    mosched_graph *graph = reading->graph;
+static mosched_status read_graph(const ms_reader *reader, ms_reading *reading, bool keep_flops,
+                                 mosched_error *error) {
+    MS_TRY(mosched_graph_create(&reading->workload->graph, error));
+    mosched_graph *graph = reading->graph = reading->workload->graph;
     graph->source =
-        (ms_place){ms_arena_string(&graph->arena, request->path, strlen(request->path)), 1};
+        (ms_place){ms_arena_string(&graph->arena, reading->file, strlen(reading->file)), 1};
     if (!graph->source.file) {
         return MS_NO_MEMORY(error);
     }
-    if (ms_input_head(reading->input).length == 0) {
-        return MS_BAD(error, graph->source, "the file is empty");
-    }
-    MS_TRY(ms_get_number(request->settings, "beta", MS_BETWEEN(MS_PLAIN, 0, 1),
+    MS_TRY(ms_get_number(reading->settings, "beta", MS_BETWEEN(MS_PLAIN, 0, 1),
                          &graph->default_beta, error));
+    MS_TRY(reader->read(reading, error));
+    MS_TRY(note_unused_settings(reading, reader, error));
+    MS_TRY(convert_flops(reading, keep_flops, error));
+    return finish_graph(reading, reader, error);
+}
+
+static mosched_status read_log(const ms_reader *reader, ms_reading *reading, mosched_error *error) {
+    MS_TRY(mosched_log_create(&reading->workload->log, error));
+    mosched_log *log = reading->log = reading->workload->log;
+    log->source = (ms_place){ms_arena_string(&log->arena, reading->file, strlen(reading->file)), 1};
+    if (!log->source.file) {
+        return MS_NO_MEMORY(error);
+    }
+    MS_TRY(reader->read(reading, error));
+    MS_TRY(note_unused_settings(reading, reader, error));
+    return ms_log_admit(reading, error);
+}
+
+static mosched_status read_file(const mosched_registry *registry, const ms_read_request *request,
+                                ms_reading *reading, ms_text *text, mosched_error *error) {
+    const ms_reader *reader = NULL;
+    MS_TRY(ms_input_open(request->path, MS_MAX_WORKLOAD_BYTES, request->hashed, &reading->input,
+                         error));
+    if (ms_input_head(reading->input).length == 0) {
+        return MS_BAD(error, ((ms_place){reading->file, 1}), "the file is empty");
+    }
     MS_TRY(choose_reader(registry, reading, &reader, error));
     if (!reader->streams) {
         MS_TRY(ms_input_read_all(reading->input, MS_MAX_DOCUMENT_BYTES, text, error));
         reading->text = ms_text_span(text);
     }
-    MS_TRY(reader->read(reading, error));
-    MS_TRY(note_unused_settings(reading, reader, error));
-    MS_TRY(convert_flops(reading, request->keep_flops, error));
-    return finish(reading, reader, error);
+    MS_TRY(reader->reads_logs ? read_log(reader, reading, error)
+                              : read_graph(reader, reading, request->keep_flops, error));
+    reading->workload->format = reader->descriptor.name;
+    reading->workload->hash = ms_input_hash(reading->input);
+    return ms_input_ended_in_nul(reading->input)
+               ? ms_note(reading->notes, error, (ms_place){reading->file, 0},
+                         "1 NUL byte at its end was left out")
+               : MOSCHED_OK;
+}
+
+void ms_workload_free(ms_workload *workload) {
+    mosched_graph_free(workload->graph);
+    mosched_log_free(workload->log);
+    workload->graph = NULL;
+    workload->log = NULL;
 }
 
 mosched_status ms_workload_read(const mosched_registry *registry, const ms_read_request *request,
                                 mosched_notes *notes, ms_workload *workload, mosched_error *error) {
     *workload = (ms_workload){0};
-    ms_reading reading = {.settings = request->settings, .workload = workload, .notes = notes};
+    ms_reading reading = {
+        .file = request->path, .settings = request->settings, .workload = workload, .notes = notes};
     ms_text text = {0};
-    const mosched_status status = read_graph(registry, request, &reading, &text, error);
+    const mosched_status status = read_file(registry, request, &reading, &text, error);
     ms_text_free(&text);
     ms_input_close(reading.input);
-    if (status == MOSCHED_OK) {
-        workload->graph = reading.graph;
-    } else {
-        mosched_graph_free(reading.graph);
+    if (status != MOSCHED_OK) {
+        ms_workload_free(workload);
     }
     return status;
+}
+
+static mosched_status load(const mosched_registry *registry, const char *path, bool wants_log,
+                           mosched_notes *notes, ms_workload *workload, mosched_error *error) {
+    const ms_read_request request = {.path = path};
+    MS_TRY(ms_workload_read(registry, &request, notes, workload, error));
+    if (wants_log == (workload->log != NULL)) {
+        return MOSCHED_OK;
+    }
+    ms_workload_free(workload);
+    return MS_BAD(error, ((ms_place){path, 0}), "this %s file is a %s", workload->format,
+                  wants_log ? "task graph, not a job log; read it with mosched_graph_load"
+                            : "job log, not a task graph; read it with mosched_log_load");
 }
 
 mosched_status mosched_graph_load(const mosched_registry *registry, const char *path,
                                   mosched_notes *notes, mosched_graph **graph,
                                   mosched_error *error) {
-    const ms_read_request request = {.path = path};
     ms_workload workload;
-    const mosched_status status = ms_workload_read(registry, &request, notes, &workload, error);
+    const mosched_status status = load(registry, path, false, notes, &workload, error);
     *graph = workload.graph;
+    return status;
+}
+
+mosched_status mosched_log_load(const mosched_registry *registry, const char *path,
+                                mosched_notes *notes, mosched_log **log, mosched_error *error) {
+    ms_workload workload;
+    const mosched_status status = load(registry, path, true, notes, &workload, error);
+    *log = workload.log;
     return status;
 }

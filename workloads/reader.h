@@ -1,26 +1,37 @@
-/* Reading a task graph with whichever registered reader knows its format. */
+/* Reading a task graph or a job log with whichever registered reader knows its format. */
 #ifndef MS_WORKLOADS_READER_H
 #define MS_WORKLOADS_READER_H
 
 #include "core/model/graph.h"
+#include "core/model/log.h"
 #include "core/text/document.h"
 #include "core/text/input.h"
 #include "mosched/registry.h"
+#include "workloads/logs/skips.h"
 
+/* Exactly one of `graph` and `log` is set, and it is finished. */
 typedef struct ms_workload {
-    mosched_graph *graph; /* finished; the caller frees it */
+    mosched_graph *graph;
+    mosched_log *log;
     const char *format;
-    ms_hash hash, edges_hash; /* the second is that of a separate file of edges */
-    bool in_flops;            /* the tasks' work is in flops, not seconds */
-    double unproduced_bytes;  /* of the files that tasks read and none writes */
+    ms_hash hash, edges_hash;        /* the second is that of a separate file of edges */
+    bool in_flops;                   /* the tasks' work is in flops, not seconds */
+    double unproduced_bytes;         /* of the files that tasks read and none writes */
+    size_t skipped[MS_SKIP_REASONS]; /* the jobs that are not in `log` */
+    bool size_estimated;             /* the log did not state its `processors` */
 } ms_workload;
+
+/* Frees the graph or the log, and sets both to NULL. */
+void ms_workload_free(ms_workload *workload);
 
 /* One file being read. */
 typedef struct ms_reading {
+    const char *file;
     ms_input *input;
     ms_span text;             /* all of it, unless the reader streams */
     const ms_value *settings; /* the workload's options; may be NULL */
     mosched_graph *graph;     /* its `source` must follow the line being read */
+    mosched_log *log;         /* likewise; a reader gets one of the two */
     ms_workload *workload;
     mosched_notes *notes;
 } ms_reading;
@@ -37,14 +48,17 @@ typedef struct ms_reader {
     mosched_status (*read)(const ms_reading *reading, mosched_error *error);
     const char *const *settings; /* the keys that only this reader takes; NULL ends them */
     bool streams;
+    bool reads_logs;
     bool without_edges; /* the format has none, so their absence earns no warning */
 } ms_reader;
 
 extern const ms_reader ms_wfformat_reader, ms_dax_reader, ms_dot_reader, ms_tgff_reader,
-    ms_stg_reader, ms_etc_reader, ms_native_reader, ms_csv_reader;
+    ms_stg_reader, ms_etc_reader, ms_native_reader, ms_csv_reader, ms_swf_reader;
 
 /* The keys of a workload's settings. */
-#define MS_READ_SETTINGS "format", "beta", "flop_rate", "machines", "columns", "edges"
+#define MS_LOG_SETTINGS "from", "to", "load", "processors", "overruns", "node_counts", "whole_nodes"
+#define MS_READ_SETTINGS                                                                           \
+    "format", "beta", "flop_rate", "machines", "columns", "edges", MS_LOG_SETTINGS
 
 typedef struct ms_read_request {
     const char *path;

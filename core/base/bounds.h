@@ -12,6 +12,9 @@
 #define MS_MAX_CONFIG_BYTES (16 * MS_MIB)
 #define MS_MAX_TOKEN_BYTES (16 * MS_MIB)
 
+/* Of any time in a job log: 30,000 years, which a double still holds to a millisecond. */
+#define MS_MAX_JOB_SECONDS 1e12
+
 enum {
     MS_MAX_DEPTH = 64,
     MS_MAX_ALIASED_VALUES = 10000000,
@@ -19,6 +22,8 @@ enum {
     MS_MAX_TASKS = 10000000,
     MS_MAX_EDGES = 100000000,
     MS_MAX_TASK_TIMES = 500000000, /* tasks times node types */
+    MS_MAX_JOBS = 50000000,
+    MS_MAX_JOB_WIDTH = 1000000000,
     MS_MAX_NODES = 65535,
     MS_MAX_NODE_TYPES = 4096,
     MS_MAX_LEVELS = 1000,

@@ -2,12 +2,15 @@
 #ifndef MS_MODEL_LOG_H
 #define MS_MODEL_LOG_H
 
+#include "core/base/bounds.h"
 #include "core/base/names.h"
+#include "core/base/quantity.h"
 #include "mosched/log.h"
 
 enum { MS_JOB_LABELS = MOSCHED_JOB_HOST + 1 };
 
 #define MS_NO_LABEL UINT32_MAX
+#define MS_JOB_DURATION ((ms_quantity){MS_SECONDS, 0, MS_MAX_JOB_SECONDS, true})
 
 typedef struct ms_logged_job {
     double submit, runtime;
@@ -28,9 +31,20 @@ struct mosched_log {
     MS_ARRAY(char) name_bytes;
     ms_names labels[MS_JOB_LABELS];
     size_t processors, nodes; /* of the machine that it came from; 0 where it does not say */
-    bool keeps_overruns;      /* a job that outruns its estimate is not cut there */
+    double origin;            /* the local date at time 0, in seconds from 1970, if it is `dated` */
+    bool dated;
+    bool keeps_overruns; /* a job that outruns its estimate is not cut there */
     bool finished;
 };
+
+/* A job with every default, and no submit time, runtime or width. */
+ms_logged_job ms_blank_job(void);
+/* Adds a copy of the job, with this name and the current line. Its numbers are not checked. */
+mosched_status ms_log_append(mosched_log *log, ms_span name, const ms_logged_job *job,
+                             mosched_error *error);
+/* Labels a job that is in the log, or will be. Empty text is no label. */
+mosched_status ms_log_label(mosched_log *log, ms_logged_job *job, mosched_job_label label,
+                            ms_span text, mosched_error *error);
 
 static inline ms_place ms_job_place(const mosched_log *log, size_t job) {
     return (ms_place){log->source.file, log->jobs.items[job].line};

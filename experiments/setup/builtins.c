@@ -39,6 +39,7 @@ mosched_status mosched_register_builtins(mosched_registry *registry, mosched_err
         &ms_wfformat_reader.descriptor,
         &ms_dax_reader.descriptor,
         &ms_dot_reader.descriptor,
+        &ms_swf_reader.descriptor,
         &ms_tgff_reader.descriptor,
         &ms_stg_reader.descriptor,
         &ms_etc_reader.descriptor,

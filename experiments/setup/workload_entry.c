@@ -61,8 +61,7 @@ mosched_status ms_workload_from_entry(const mosched_registry *registry, const ms
             : read_file(registry, entry, notes, workload, error);
     mosched_options_free(options);
     if (status != MOSCHED_OK) {
-        mosched_graph_free(workload->graph);
-        workload->graph = NULL;
+        ms_workload_free(workload);
     }
     return status;
 }

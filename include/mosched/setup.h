@@ -1,8 +1,10 @@
-/* The built-in parts, and graphs and platforms from files. The caller frees what these make. */
+/* The built-in parts, and graphs, logs and platforms from files. The caller frees what these make.
+ */
 #ifndef MOSCHED_SETUP_H
 #define MOSCHED_SETUP_H
 
 #include "mosched/graph.h"
+#include "mosched/log.h"
 #include "mosched/platform.h"
 #include "mosched/registry.h"
 
@@ -16,6 +18,10 @@ MOSCHED_API mosched_status mosched_register_builtins(mosched_registry *registry,
 MOSCHED_API mosched_status mosched_graph_load(const mosched_registry *registry, const char *path,
                                               mosched_notes *notes, mosched_graph **graph,
                                               mosched_error *error);
+/* The same for a job log. Jobs that cannot be replayed are left out, with a warning. */
+MOSCHED_API mosched_status mosched_log_load(const mosched_registry *registry, const char *path,
+                                            mosched_notes *notes, mosched_log **log,
+                                            mosched_error *error);
 
 /* `name` is a path, or the name of a registered platform. */
 MOSCHED_API mosched_status mosched_platform_load(const mosched_registry *registry, const char *name,
