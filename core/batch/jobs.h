@@ -42,6 +42,40 @@ mosched_status ms_batch_tables_build(const mosched_log *log, const mosched_platf
                                      mosched_error *error);
 /* Adds all of the jobs that can change a result. */
 void ms_batch_tables_digest(const ms_batch_tables *tables, const mosched_log *log,
-                            size_t type_count, ms_digest *digest);
+                            const mosched_platform *platform, ms_digest *digest);
+
+static inline bool ms_may_use(const ms_batch_tables *tables, const mosched_platform *platform,
+                              const ms_batch_job *job, size_t type) {
+    return tables->pools[job->pool * platform->type_count + type];
+}
+
+/* What a job asks of one node type. It needs `units`. A job of any shape gets one for each core.
+ * Else it takes `each` cores of a node, and gets `worth` for that. */
+typedef struct ms_demand {
+    size_t units;
+    size_t each;  /* 0 for any shape */
+    size_t worth; /* 0 if the type's nodes are too small */
+} ms_demand;
+
+static inline ms_demand ms_demand_of(const ms_batch_job *job, const ms_node_type *type) {
+    if (job->nodes == 0) {
+        return job->whole_nodes ? (ms_demand){job->width, type->cores, type->cores}
+                                : (ms_demand){job->width, 0, 1};
+    }
+    const size_t least = (job->width - 1) / job->nodes + 1;
+    return (ms_demand){job->nodes, job->whole_nodes ? type->cores : least, least <= type->cores};
+}
+
+/* The units that a job gets from one node with this many free cores. */
+static inline size_t ms_units_from(ms_demand demand, size_t cores) {
+    return demand.each == 0 ? cores : cores >= demand.each ? demand.worth : 0;
+}
+
+/* The factor on the job's runtime and estimate. */
+static inline double ms_stretch(const ms_batch_tables *tables, const mosched_platform *platform,
+                                const ms_batch_job *job, size_t type, size_t level) {
+    return tables->speeds[job->origin] / platform->types[type].speed *
+           (1 + job->beta * tables->types[type].states[MS_REST_STATES + level].slowdown);
+}
 
 #endif

@@ -32,11 +32,12 @@ struct mosched_evaluator {
 
 mosched_status mosched_evaluator_create(const mosched_problem *problem,
                                         mosched_evaluator **evaluator, mosched_error *error) {
+    *evaluator = NULL;
+    MS_TRY(ms_expect_graph(problem, error));
     ms_arena arena = {0};
     mosched_evaluator *made = MS_NEW(&arena, mosched_evaluator, 1);
     node_track *nodes = MS_NEW(&arena, node_track, problem->platform->node_count);
     task_end *ends = MS_NEW(&arena, task_end, problem->graph->tasks.count + 1);
-    *evaluator = NULL;
     if (arena.failed) {
         ms_arena_free(&arena);
         return MS_NO_MEMORY(error);

@@ -13,10 +13,7 @@
 
 enum { MAX_DEGREE = MS_MAX_WEAR_TERMS, FIT_CHECKS = 64 };
 
-typedef struct polynomial {
-    size_t degree;
-    double coefficient[MAX_DEGREE + 1]; /* from the constant up */
-} polynomial;
+typedef ms_wear_fit polynomial;
 
 static double value_at(const polynomial *p, double x) {
     double value = 0;
@@ -77,12 +74,13 @@ static bool fit(const ms_wear_law *law, double center, double reach, polynomial 
 }
 
 static void add_wear(ms_state *state, const polynomial *rate) {
+    const double busy = state->busy;
     double quotient = 0; /* Horner's scheme at s yields the quotient's coefficients on the way */
     for (size_t k = rate->degree; k > 0; k--) {
         quotient = quotient * state->steady + rate->coefficient[k];
-        state->wear[k - 1] = quotient / (double)k / state->inverse_tau;
+        state->wear[k - 1] = busy * quotient / (double)k / state->inverse_tau;
     }
-    state->per_second[MS_FAULTS] += quotient * state->steady + rate->coefficient[0];
+    state->per_second[MS_FAULTS] += busy * (quotient * state->steady + rate->coefficient[0]);
 }
 
 void ms_temperature_range(const ms_node_type *type, double *low, double *high) {
@@ -103,7 +101,7 @@ static ms_state state_of(const ms_power_state *power, double center) {
                       .center = center};
 }
 
-size_t ms_states_build(const ms_node_type *type, ms_state *states) {
+ms_wear_fit ms_states_build(const ms_node_type *type, ms_state *states) {
     double low = 0;
     double high = 0;
     ms_temperature_range(type, &low, &high);
@@ -122,10 +120,31 @@ size_t ms_states_build(const ms_node_type *type, ms_state *states) {
         state->per_degree[MS_BUSY_JOULES] = level->state.joules_per_degree;
         state->per_second[MS_FAULTS] = level->fault_rate;
         state->per_second[MS_RENT_DUE] = type->rent;
+        state->busy = 1;
         state->steep_law = fitted ? NULL : &type->wear;
         add_wear(state, &rate);
     }
-    return rate.degree;
+    return rate;
+}
+
+void ms_core_load_add(ms_core_load *load, const ms_node_type *type, size_t level, double share) {
+    const ms_level *busy = &type->levels[level];
+    load->share += share;
+    load->degrees += share * (busy->state.steady - type->rest[MS_IDLE].steady);
+    load->watts += share * (busy->state.watts - type->rest[MS_IDLE].watts);
+    load->fault_rate += share * busy->fault_rate;
+}
+
+void ms_state_of_load(const ms_state *states, const ms_wear_fit *wear, const ms_core_load *load,
+                      ms_state *state) {
+    const double watts = states[MS_IDLE].per_second[MS_JOULES_USED] + load->watts;
+    *state = states[MS_REST_STATES];
+    state->busy = load->share;
+    state->steady = states[MS_IDLE].steady + load->degrees;
+    state->per_second[MS_JOULES_USED] = state->per_second[MS_BUSY_JOULES] = watts;
+    state->per_second[MS_FAULTS] = load->fault_rate;
+    state->per_second[MS_RENT_DUE] *= load->share;
+    add_wear(state, wear);
 }
 
 /* Five-point Gauss-Legendre, in steps that move the temperature by 1% of its kelvins at most. */
@@ -150,5 +169,5 @@ double ms_steep_wear(const ms_state *state, double start_temperature, double sec
         celsius += away * ms_settled(step);
         left -= step;
     }
-    return (faults + left * law->rate(law, steady)) / state->inverse_tau;
+    return state->busy * (faults + left * law->rate(law, steady)) / state->inverse_tau;
 }

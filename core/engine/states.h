@@ -29,6 +29,7 @@ typedef struct ms_state {
     /* Set in place of `wear` where no polynomial follows the law: it is integrated step by step. */
     const ms_wear_law *steep_law;
     double center;
+    double busy; /* the share of the cores, which scales the permanent faults */
 } ms_state;
 
 /* A wear law, as a polynomial in the temperature above the states' center. */
@@ -37,9 +38,21 @@ typedef struct ms_wear_fit {
     double coefficient[MS_MAX_WEAR_TERMS + 1]; /* from the constant up */
 } ms_wear_fit;
 
-/* Fills the type's states: MS_REST_STATES, then one for each level. Returns how many wear terms
- * they use. The states borrow from the type. */
-size_t ms_states_build(const ms_node_type *type, ms_state *states);
+/* Fills the type's states: MS_REST_STATES, then one for each level. They borrow from the type, and
+ * use as many wear terms as the fit's degree. */
+ms_wear_fit ms_states_build(const ms_node_type *type, ms_state *states);
+
+/* What the running cores of a node add to its idle state. */
+typedef struct ms_core_load {
+    double share; /* of the cores */
+    double degrees, watts, fault_rate;
+} ms_core_load;
+
+/* A negative share takes the cores off again. */
+void ms_core_load_add(ms_core_load *load, const ms_node_type *type, size_t level, double share);
+/* The state of a node of which only some cores run, or not all at one level. */
+void ms_state_of_load(const ms_state *states, const ms_wear_fit *wear, const ms_core_load *load,
+                      ms_state *state);
 
 /* The permanent faults of a stay in a state with a `steep_law`. */
 double ms_steep_wear(const ms_state *state, double start_temperature, double seconds);

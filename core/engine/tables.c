@@ -16,7 +16,7 @@ static mosched_status build_nodes(const mosched_platform *platform, ms_arena *ar
         if (!states) {
             return MS_NO_MEMORY(error);
         }
-        const size_t terms = ms_states_build(type, states);
+        const size_t terms = ms_states_build(type, states).degree;
         tables->wear_terms = terms > tables->wear_terms ? terms : tables->wear_terms;
         tables->has_heat = tables->has_heat || states[MS_IDLE].inverse_tau > 0;
         tables->has_steep_law = tables->has_steep_law || states[MS_REST_STATES].steep_law;

@@ -7,6 +7,8 @@
 /* The sizes in ABI version 1. Members that are added later must be read only where `size` or
  * `option_size` covers them. */
 #define FIRST_SCHEDULER_SIZE (offsetof(mosched_scheduler, evaluations) + sizeof(uint64_t))
+#define BATCH_SCHEDULER_SIZE (offsetof(mosched_scheduler, batch) + sizeof(mosched_batch_calls))
+#define FIRST_POWER_POLICY_SIZE (offsetof(mosched_power_policy, context) + sizeof(void *))
 #define FIRST_OPTION_SIZE (offsetof(mosched_option, required) + sizeof(bool))
 
 mosched_status ms_abi_check(uint32_t version, mosched_error *error) {
@@ -41,6 +43,9 @@ static const char *fault_of(const mosched_descriptor *descriptor, size_t index) 
     if (!ms_option_type_name(option->type)) {
         return "has a type that this version does not know";
     }
+    if (option->type == MOSCHED_OPTION_POLICY && !ms_option_is_shared(descriptor, index)) {
+        return "is a policy, as only the shared options can be";
+    }
     if (chooses && (!option->choices || !option->choices[0])) {
         return "has no choices";
     }
@@ -69,15 +74,45 @@ static mosched_status check_options(const mosched_descriptor *descriptor, mosche
     return MOSCHED_OK;
 }
 
+static size_t least_size(const mosched_descriptor *descriptor) {
+    if (descriptor->kind == MOSCHED_KIND_SCHEDULER) {
+        return descriptor->features & MOSCHED_FEATURE_BATCH ? BATCH_SCHEDULER_SIZE
+                                                            : FIRST_SCHEDULER_SIZE;
+    }
+    return descriptor->kind == MOSCHED_KIND_POWER ? FIRST_POWER_POLICY_SIZE
+                                                  : sizeof *descriptor + 1;
+}
+
+/* What it lacks, or has too much of; NULL if nothing. */
+static const char *flaw_of(const mosched_descriptor *descriptor) {
+    const mosched_scheduler *scheduler = (const mosched_scheduler *)descriptor;
+    if (!descriptor->summary) {
+        return "no summary";
+    }
+    if (descriptor->kind == MOSCHED_KIND_POWER) {
+        return ((const mosched_power_policy *)descriptor)->calls.decide ? NULL
+                                                                        : "no `decide` function";
+    }
+    if (descriptor->kind != MOSCHED_KIND_SCHEDULER) {
+        return NULL;
+    }
+    if (!(descriptor->features & MOSCHED_FEATURE_BATCH)) {
+        return scheduler->schedule ? NULL : "no `schedule` function";
+    }
+    if (descriptor->features & (MOSCHED_FEATURE_GRAPHS | MOSCHED_FEATURE_SEARCH)) {
+        return "MOSCHED_FEATURE_BATCH, which goes with no feature of graphs";
+    }
+    return scheduler->batch.decide ? NULL : "no `decide` function";
+}
+
 mosched_status ms_descriptor_check(const mosched_descriptor *descriptor, mosched_error *error) {
     if (descriptor->abi_version == 0) {
         return MS_BAD(error, MS_NOWHERE,
                       "a descriptor has no ABI version; start it with MOSCHED_SCHEDULER");
     }
     MS_TRY(ms_abi_check(descriptor->abi_version, error));
-    const bool schedules = descriptor->kind == MOSCHED_KIND_SCHEDULER;
-    if (descriptor->size < (schedules ? FIRST_SCHEDULER_SIZE : sizeof *descriptor + 1) ||
-        descriptor->option_size < FIRST_OPTION_SIZE || (size_t)descriptor->kind >= MS_KIND_COUNT) {
+    if (descriptor->size < least_size(descriptor) || descriptor->option_size < FIRST_OPTION_SIZE ||
+        (size_t)descriptor->kind >= MS_KIND_COUNT) {
         return MS_BAD(error, MS_NOWHERE,
                       "a descriptor has a size or a kind that this version does not know");
     }
@@ -86,11 +121,8 @@ mosched_status ms_descriptor_check(const mosched_descriptor *descriptor, mosched
                       "a descriptor needs a name of letters, digits, '_', '-' and '+', not '%.80s'",
                       descriptor->name ? descriptor->name : "");
     }
-    if (!descriptor->summary) {
-        return MS_BAD(error, MS_NOWHERE, "%s has no summary", descriptor->name);
-    }
-    if (schedules && !((const mosched_scheduler *)descriptor)->schedule) {
-        return MS_BAD(error, MS_NOWHERE, "%s has no `schedule` function", descriptor->name);
+    if (flaw_of(descriptor)) {
+        return MS_BAD(error, MS_NOWHERE, "%s has %s", descriptor->name, flaw_of(descriptor));
     }
     return check_options(descriptor, error);
 }

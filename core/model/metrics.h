@@ -14,6 +14,10 @@ struct mosched_metrics {
     double value[MS_METRIC_COUNT];
 };
 
+static inline bool ms_is_graph_metric(mosched_metric metric) {
+    return (size_t)metric < MS_GRAPH_METRIC_COUNT;
+}
+
 /* As an objective, which is minimized. */
 static inline double ms_objective_value(const mosched_metrics *metrics, mosched_metric metric) {
     return metric == MOSCHED_UTILIZATION ? -metrics->value[metric] : metrics->value[metric];

@@ -12,6 +12,8 @@
 #define MS_RECLAIM_SLACK "reclaim_slack"
 #define MS_TRACE "trace"
 
+enum { MS_SEARCH_OPTION_COUNT = 4 };
+extern const mosched_option MS_SEARCH_OPTIONS[MS_SEARCH_OPTION_COUNT];
 /* Every scheduler of graphs has it; the runner acts on it. */
 extern const mosched_option MS_SLACK_OPTION;
 
@@ -50,6 +52,7 @@ bool ms_option_is_shared(const mosched_descriptor *descriptor, size_t index);
 size_t ms_option_index(const mosched_descriptor *descriptor, const char *name);
 /* NULL for a type that does not exist. */
 const char *ms_option_type_name(mosched_option_type type);
+bool ms_option_is_number(mosched_option_type type);
 static inline double ms_option_high(const mosched_option *option) {
     return option->high != 0 ? option->high : INFINITY;
 }

@@ -1,4 +1,4 @@
-/* Loading a shared object's schedulers into a registry. */
+/* Loading a shared object's schedulers and power policies into a registry. */
 #include "mosched/plugin.h"
 
 #include <dlfcn.h>
@@ -27,16 +27,19 @@ static mosched_status add_descriptor(mosched_registry *registry, const void *han
                                      const mosched_descriptor *descriptor, mosched_error *error) {
     mosched_options *defaults = NULL;
     MS_TRY(ms_descriptor_check(descriptor, error));
-    if (descriptor->kind != MOSCHED_KIND_SCHEDULER) {
-        return MS_BAD(error, MS_NOWHERE, "%s is no scheduler, and a plugin can only bring those",
+    if (descriptor->kind != MOSCHED_KIND_SCHEDULER && descriptor->kind != MOSCHED_KIND_POWER) {
+        return MS_BAD(error, MS_NOWHERE,
+                      "%s is no scheduler or power policy, and a plugin can only bring those",
                       descriptor->name);
     }
     MS_TRY(mosched_options_create(descriptor, &defaults, error));
     mosched_options_free(defaults);
     for (size_t i = 0; i < registry->entries.count; i++) {
         const ms_registered *other = &registry->entries.items[i];
-        if (other->plugin && ms_equal(other->descriptor->name, descriptor->name)) {
-            return MS_BAD(error, MS_NOWHERE, "a plugin already has a scheduler named '%s'",
+        if (other->plugin && other->descriptor->kind == descriptor->kind &&
+            ms_equal(other->descriptor->name, descriptor->name)) {
+            return MS_BAD(error, MS_NOWHERE, "a plugin already has a %s named '%s'",
+                          descriptor->kind == MOSCHED_KIND_POWER ? "power policy" : "scheduler",
                           descriptor->name);
         }
     }

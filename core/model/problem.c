@@ -19,6 +19,33 @@ static mosched_status check_single_cores(const mosched_platform *platform, mosch
     return MOSCHED_OK;
 }
 
+static mosched_status create(mosched_problem shape, mosched_notes *notes, mosched_problem **problem,
+                             mosched_error *error) {
+    mosched_problem *made = malloc(sizeof *made);
+    if (!made) {
+        return MS_NO_MEMORY(error);
+    }
+    *made = shape;
+    made->objectives[0] = made->graph ? MOSCHED_MAKESPAN : MOSCHED_MEAN_BOUNDED_SLOWDOWN;
+    made->objectives[1] = MOSCHED_ENERGY;
+    made->objectives[2] = MOSCHED_HAZARD;
+    made->objective_count = 3;
+    for (size_t i = 0; i < MS_METRIC_COUNT; i++) {
+        made->limits[i] = NAN;
+    }
+    const mosched_status status =
+        made->graph ? ms_tables_build(made->graph, made->platform, &made->arena, &made->tables,
+                                      notes, error)
+                    : ms_batch_tables_build(made->log, made->platform, &made->arena, &made->batch,
+                                            notes, error);
+    if (status == MOSCHED_OK) {
+        *problem = made;
+    } else {
+        mosched_problem_free(made);
+    }
+    return status;
+}
+
 mosched_status mosched_problem_create(const mosched_graph *graph, const mosched_platform *platform,
                                       mosched_notes *notes, mosched_problem **problem,
                                       mosched_error *error) {
@@ -27,26 +54,26 @@ mosched_status mosched_problem_create(const mosched_graph *graph, const mosched_
         return MS_BAD(error, MS_NOWHERE, "the graph must be finished first");
     }
     MS_TRY(check_single_cores(platform, error));
-    mosched_problem *made = malloc(sizeof *made);
-    if (!made) {
-        return MS_NO_MEMORY(error);
+    return create(
+        (mosched_problem){.graph = graph, .platform = platform, .features = MOSCHED_FEATURE_GRAPHS},
+        notes, problem, error);
+}
+
+mosched_status mosched_problem_create_batch(const mosched_log *log,
+                                            const mosched_platform *platform, mosched_notes *notes,
+                                            mosched_problem **problem, mosched_error *error) {
+    *problem = NULL;
+    if (!log->finished) {
+        return MS_BAD(error, MS_NOWHERE, "the log must be finished first");
     }
-    *made = (mosched_problem){.graph = graph,
-                              .platform = platform,
-                              .features = MOSCHED_FEATURE_GRAPHS,
-                              .objectives = {MOSCHED_MAKESPAN, MOSCHED_ENERGY, MOSCHED_HAZARD},
-                              .objective_count = 3};
-    for (size_t i = 0; i < MS_METRIC_COUNT; i++) {
-        made->limits[i] = NAN;
-    }
-    const mosched_status status =
-        ms_tables_build(graph, platform, &made->arena, &made->tables, notes, error);
-    if (status == MOSCHED_OK) {
-        *problem = made;
-    } else {
-        mosched_problem_free(made);
-    }
-    return status;
+    return create(
+        (mosched_problem){.log = log, .platform = platform, .features = MOSCHED_FEATURE_BATCH},
+        notes, problem, error);
+}
+
+mosched_status ms_expect_graph(const mosched_problem *problem, mosched_error *error) {
+    return problem->graph ? MOSCHED_OK
+                          : MS_BAD(error, MS_NOWHERE, "this needs a task graph, not a job log");
 }
 
 void mosched_problem_free(mosched_problem *problem) {
@@ -56,10 +83,15 @@ void mosched_problem_free(mosched_problem *problem) {
     }
 }
 
-static mosched_status check_metric(mosched_metric metric, mosched_error *error) {
-    return mosched_metric_name(metric)
-               ? MOSCHED_OK
-               : MS_BAD(error, MS_NOWHERE, "there is no metric number %d", (int)metric);
+static mosched_status check_metric(const mosched_problem *problem, mosched_metric metric, bool used,
+                                   mosched_error *error) {
+    if (!mosched_metric_name(metric)) {
+        return MS_BAD(error, MS_NOWHERE, "there is no metric number %d", (int)metric);
+    }
+    return used && problem->graph && !ms_is_graph_metric(metric)
+               ? MS_BAD(error, MS_NOWHERE, "%s is a metric of job logs, not of task graphs",
+                        mosched_metric_name(metric))
+               : MOSCHED_OK;
 }
 
 mosched_status mosched_problem_set_objectives(mosched_problem *problem,
@@ -71,7 +103,7 @@ mosched_status mosched_problem_set_objectives(mosched_problem *problem,
     }
     mosched_metric chosen[MOSCHED_MAX_OBJECTIVES] = {0};
     for (size_t i = 0; i < count; i++) {
-        MS_TRY(check_metric(objectives[i], error));
+        MS_TRY(check_metric(problem, objectives[i], true, error));
         chosen[i] = objectives[i] == MOSCHED_RELIABILITY ? MOSCHED_HAZARD : objectives[i];
         for (size_t j = 0; j < i; j++) {
             if (chosen[j] == chosen[i]) {
@@ -88,7 +120,7 @@ mosched_status mosched_problem_set_objectives(mosched_problem *problem,
 
 mosched_status mosched_problem_set_limit(mosched_problem *problem, mosched_metric metric,
                                          double limit, mosched_error *error) {
-    MS_TRY(check_metric(metric, error));
+    MS_TRY(check_metric(problem, metric, !isnan(limit), error));
     if (!isnan(limit)) {
         const ms_quantity range =
             metric == MOSCHED_RELIABILITY ? MS_BETWEEN(MS_PLAIN, 0, 1) : MS_ANY(MS_PLAIN);
@@ -100,6 +132,10 @@ mosched_status mosched_problem_set_limit(mosched_problem *problem, mosched_metri
 
 const mosched_graph *mosched_problem_graph(const mosched_problem *problem) {
     return problem->graph;
+}
+
+const mosched_log *mosched_problem_log(const mosched_problem *problem) {
+    return problem->log;
 }
 
 const mosched_platform *mosched_problem_platform(const mosched_problem *problem) {
@@ -132,12 +168,13 @@ bool ms_problem_needs(const mosched_problem *problem, mosched_metric metric) {
 }
 
 bool ms_within_limit(mosched_metric metric, double value, double limit) {
-    return isnan(limit) || (metric == MOSCHED_RELIABILITY ? value >= limit : value <= limit);
+    const bool is_least = metric == MOSCHED_RELIABILITY || metric == MOSCHED_UTILIZATION;
+    return isnan(limit) || (is_least ? value >= limit : value <= limit);
 }
 
 double mosched_problem_violation(const mosched_problem *problem, const mosched_metrics *metrics) {
     double violation = 0;
-    for (size_t i = 0; i < MS_METRIC_COUNT; i++) {
+    for (size_t i = 0; i < (problem->graph ? MS_GRAPH_METRIC_COUNT : MS_METRIC_COUNT); i++) {
         double value = metrics->value[i];
         double limit = problem->limits[i];
         if (ms_within_limit((mosched_metric)i, value, limit)) {
@@ -147,7 +184,8 @@ double mosched_problem_violation(const mosched_problem *problem, const mosched_m
             value = metrics->value[MOSCHED_HAZARD];
             limit = -ms_log(limit);
         }
-        violation += ms_max((value - limit) / (limit != 0 ? fabs(limit) : 1), DBL_MIN);
+        const double excess = i == MOSCHED_UTILIZATION ? limit - value : value - limit;
+        violation += ms_max(excess / (limit != 0 ? fabs(limit) : 1), DBL_MIN);
     }
     return violation;
 }
@@ -188,7 +226,11 @@ static void digest_graph(const mosched_problem *problem, ms_digest *digest) {
 
 void ms_problem_digest(const mosched_problem *problem, ms_digest *digest) {
     ms_platform_digest(problem->platform, digest);
-    digest_graph(problem, digest);
+    if (problem->graph) {
+        digest_graph(problem, digest);
+    } else {
+        ms_batch_tables_digest(&problem->batch, problem->log, problem->platform, digest);
+    }
     ms_digest_whole(digest, problem->objective_count);
     for (size_t i = 0; i < problem->objective_count; i++) {
         ms_digest_whole(digest, problem->objectives[i]);

@@ -27,6 +27,8 @@ static inline bool ms_step_exists(const mosched_problem *problem, mosched_step s
            step.level < problem->tables.nodes[step.node].levels;
 }
 
+/* Refuses the problem of a job log. */
+mosched_status ms_expect_graph(const mosched_problem *problem, mosched_error *error);
 /* The metric's position among the objectives, or MS_NONE. */
 size_t ms_objective_index(const mosched_problem *problem, mosched_metric metric);
 /* True if an objective or a limit depends on the metric. */

@@ -5,9 +5,10 @@
 
 mosched_status mosched_schedule_create(const mosched_problem *problem, mosched_schedule **schedule,
                                        mosched_error *error) {
+    *schedule = NULL;
+    MS_TRY(ms_expect_graph(problem, error));
     const size_t tasks = problem->graph->tasks.count;
     mosched_schedule *made = calloc(1, sizeof *made);
-    *schedule = NULL;
     if (made) {
         made->problem = problem;
         made->entries = calloc(tasks, sizeof *made->entries);

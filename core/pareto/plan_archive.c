@@ -19,6 +19,7 @@ struct mosched_archive {
 mosched_status mosched_archive_create(const mosched_problem *problem, size_t size,
                                       mosched_archive **archive, mosched_error *error) {
     *archive = NULL;
+    MS_TRY(ms_expect_graph(problem, error));
     if (size == 0) {
         return MS_BAD(error, MS_NOWHERE, "an archive needs a size of at least 1");
     }

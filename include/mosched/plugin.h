@@ -1,4 +1,5 @@
-/* Plugins: shared objects that bring schedulers. docs/plugins.md is the tutorial. */
+/* Plugins: shared objects that bring schedulers and power policies. docs/plugins.md is the
+ * tutorial. */
 #ifndef MOSCHED_PLUGIN_H
 #define MOSCHED_PLUGIN_H
 
@@ -22,7 +23,7 @@ MOSCHED_API extern const mosched_plugin mosched_plugin_entry;
                                                  mosched_plugin_parts}
 
 /* Loads a plugin, and adds all of its descriptors or none. It stays loaded until the registry is
- * freed, and loading it again does nothing. Its schedulers replace built-in ones of the same name.
+ * freed, and loading it again does nothing. They replace built-in ones of the same name.
  */
 MOSCHED_API mosched_status mosched_registry_load(mosched_registry *registry, const char *path,
                                                  mosched_notes *notes, mosched_error *error);

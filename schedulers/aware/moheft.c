@@ -32,7 +32,8 @@ typedef struct beam {
     ms_arena arena;
     const mosched_problem *problem;
     size_t width, count;
-    mosched_metric tracked[MS_METRIC_COUNT]; /* the objectives, then the other limited metrics */
+    mosched_metric
+        tracked[MS_GRAPH_METRIC_COUNT]; /* the objectives, then the other limited metrics */
     size_t tracked_count, ranked_count;
     mosched_metrics still_needed; /* at the least, by the tasks that are not placed */
     double *tails;                /* by task: the least time from its finish to the end */
@@ -58,7 +59,7 @@ static void choose_metrics(beam *b) {
     for (size_t i = 0; i < mosched_problem_objective_count(b->problem); i++) {
         track(b, mosched_problem_objective(b->problem, i));
     }
-    for (mosched_metric metric = 0; mosched_metric_name(metric); metric++) {
+    for (mosched_metric metric = 0; ms_is_graph_metric(metric); metric++) {
         if (!isnan(mosched_problem_limit(b->problem, metric))) {
             track(b, metric == MOSCHED_RELIABILITY ? MOSCHED_HAZARD : metric);
         }

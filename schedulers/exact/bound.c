@@ -43,7 +43,7 @@ static void raise_floor(mosched_bound *bound, const ms_survey *survey, mosched_m
 }
 
 static void take_survey(mosched_bound *bound, const ms_survey *survey) {
-    for (mosched_metric metric = 0; mosched_metric_name(metric); metric++) {
+    for (mosched_metric metric = 0; ms_is_graph_metric(metric); metric++) {
         const bool fitted =
             metric == MOSCHED_HAZARD && !ms_linear_is_exact(&survey->linear, metric);
         bound->floors.value[metric] = -INFINITY;
@@ -109,7 +109,7 @@ static mosched_status prove(mosched_bound *bound, const mosched_problem *problem
 static mosched_status prove_without_limits(mosched_bound *bound, const mosched_problem *problem,
                                            budget allowed, ms_arena *arena, mosched_error *error) {
     mosched_problem unlimited = *problem;
-    for (mosched_metric metric = 0; mosched_metric_name(metric); metric++) {
+    for (mosched_metric metric = 0; ms_is_graph_metric(metric); metric++) {
         unlimited.limits[metric] =
             is_asked(problem, metric) && metric != MOSCHED_RELIABILITY ? INFINITY : NAN;
     }
@@ -123,7 +123,7 @@ static mosched_status prove_without_limits(mosched_bound *bound, const mosched_p
 
 static void keep_what_was_asked(mosched_bound *bound, const mosched_problem *problem) {
     double *floors = bound->floors.value;
-    for (mosched_metric metric = 0; mosched_metric_name(metric); metric++) {
+    for (mosched_metric metric = 0; ms_is_graph_metric(metric); metric++) {
         floors[metric] = is_asked(problem, metric) ? floors[metric] + 0.0 : NAN; /* no -0 */
     }
     if (is_asked(problem, MOSCHED_HAZARD)) {
@@ -134,6 +134,7 @@ static void keep_what_was_asked(mosched_bound *bound, const mosched_problem *pro
 mosched_status mosched_bound_create(const mosched_problem *problem, mosched_bound_depth depth,
                                     mosched_bound **bound, mosched_error *error) {
     *bound = NULL;
+    MS_TRY(ms_expect_graph(problem, error));
     if ((size_t)depth >= MS_COUNT(BUDGETS)) {
         return MS_BAD(error, MS_NOWHERE, "there is no depth number %d", (int)depth);
     }
@@ -170,7 +171,7 @@ bool mosched_bound_is_infeasible(const mosched_bound *bound) {
 }
 
 double mosched_bound_get(const mosched_bound *bound, mosched_metric metric) {
-    return mosched_metrics_get(&bound->floors, metric);
+    return ms_is_graph_metric(metric) ? bound->floors.value[metric] : NAN;
 }
 
 size_t mosched_bound_point_count(const mosched_bound *bound) {

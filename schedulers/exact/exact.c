@@ -34,7 +34,7 @@ static bool is_modelled(const ms_linear *linear, mosched_metric metric) {
 
 /* The first metric that matters and that the programs can get wrong, or NULL. */
 static const char *unmodelled_metric(const ms_linear *linear) {
-    for (mosched_metric metric = 0; mosched_metric_name(metric); metric++) {
+    for (mosched_metric metric = 0; ms_is_graph_metric(metric); metric++) {
         if (ms_linear_needs(linear, metric) && !is_modelled(linear, metric)) {
             return mosched_metric_name(metric);
         }
@@ -45,7 +45,7 @@ static const char *unmodelled_metric(const ms_linear *linear) {
 /* A schedule that keeps a limit only in the linear model shows that its zone needs a lower cap. */
 static void tighten_caps(search *s, const mosched_metrics *truth, const mosched_metrics *score) {
     const ms_linear *linear = &s->survey.linear;
-    for (mosched_metric metric = 0; mosched_metric_name(metric); metric++) {
+    for (mosched_metric metric = 0; ms_is_graph_metric(metric); metric++) {
         if (truth->value[metric] > linear->caps.value[metric] && !is_modelled(linear, metric)) {
             double *cap = &ms_zones_next(&s->zones)->caps.value[metric];
             *cap = ms_min(*cap, ms_just_below(score->value[metric]));
@@ -97,7 +97,7 @@ static mosched_status take_seeds(search *s, mosched_error *error) {
         s->weights.value[s->zones.axes[i]] = size > 1e-100 ? 1 / size : 0;
     }
     MS_TRY(take(s, heft, NULL, &stands, error));
-    for (mosched_metric metric = 0; mosched_metric_name(metric); metric++) {
+    for (mosched_metric metric = 0; ms_is_graph_metric(metric); metric++) {
         if (ms_problem_needs(s->problem, metric)) {
             MS_TRY(take(s, ms_list_sparing(&s->listing, metric), NULL, &stands, error));
         }
@@ -130,7 +130,7 @@ static mosched_status explore_zone(search *s, mosched_error *error) {
 static mosched_status explore(search *s, mosched_error *error) {
     const ms_linear *linear = &s->survey.linear;
     mosched_metrics caps = linear->caps;
-    for (mosched_metric metric = 0; mosched_metric_name(metric); metric++) {
+    for (mosched_metric metric = 0; ms_is_graph_metric(metric); metric++) {
         if (!s->heeds_limits || ms_waiting_pays(linear, metric)) {
             caps.value[metric] = INFINITY;
         }
@@ -155,7 +155,7 @@ static mosched_status find_front(search *s, mosched_error *error) {
 static mosched_status find_nearest_miss(search *s, mosched_error *error) {
     s->heeds_limits = false;
     s->zones.axis_count = 0;
-    for (mosched_metric metric = 0; mosched_metric_name(metric); metric++) {
+    for (mosched_metric metric = 0; ms_is_graph_metric(metric); metric++) {
         if (isfinite(s->survey.linear.caps.value[metric])) {
             s->zones.axes[s->zones.axis_count++] = metric;
         }

@@ -63,18 +63,18 @@ static void add_type(ms_linear *linear, size_t node) {
         *mode = (ms_mode){row->type, i, &row->states[MS_REST_STATES + i], coldest,
                           ms_rates_of(platform, type, level, ms_watts_at(&level->state, coldest),
                                       ms_wear_at(type, coldest))};
-        for (size_t metric = 0; metric < MS_METRIC_COUNT; metric++) {
+        for (size_t metric = 0; metric < MS_GRAPH_METRIC_COUNT; metric++) {
             mode->rate.value[metric] -= rest.value[metric];
         }
     }
-    for (size_t metric = 0; metric < MS_METRIC_COUNT; metric++) {
+    for (size_t metric = 0; metric < MS_GRAPH_METRIC_COUNT; metric++) {
         linear->standing.value[metric] += (double)type->count * rest.value[metric];
     }
 }
 
 static mosched_metrics caps_of(const mosched_problem *problem) {
-    mosched_metrics caps;
-    for (size_t metric = 0; metric < MS_METRIC_COUNT; metric++) {
+    mosched_metrics caps = {{0}};
+    for (size_t metric = 0; metric < MS_GRAPH_METRIC_COUNT; metric++) {
         const double limit = problem->limits[metric];
         caps.value[metric] = isnan(limit) ? INFINITY : limit + LIMIT_SLACK * fabs(limit);
     }

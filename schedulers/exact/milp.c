@@ -101,7 +101,7 @@ static double path_of(const ms_milp *milp, const ms_milp_option *option) {
 
 /* False if the task has no option left. */
 static bool find_least(ms_milp_task *task) {
-    for (size_t metric = 0; metric < MS_METRIC_COUNT; metric++) {
+    for (size_t metric = 0; metric < MS_GRAPH_METRIC_COUNT; metric++) {
         double least = INFINITY;
         for (const ms_milp_option *option = task->options; option < task->end; option++) {
             if (isfinite(option->seconds)) {
@@ -119,11 +119,11 @@ static bool find_room(ms_milp *milp) {
     milp->room = milp->caps;
     for (ms_milp_task *task = milp->tasks; fits && task < milp->tasks + milp->task_count; task++) {
         fits = find_least(task);
-        for (size_t metric = 0; fits && metric < MS_METRIC_COUNT; metric++) {
+        for (size_t metric = 0; fits && metric < MS_GRAPH_METRIC_COUNT; metric++) {
             milp->room.value[metric] -= task->least.value[metric];
         }
     }
-    for (mosched_metric metric = 0; fits && mosched_metric_name(metric); metric++) {
+    for (mosched_metric metric = 0; fits && ms_is_graph_metric(metric); metric++) {
         const double rate = standing_rate(milp, metric);
         fits = !is_sum(metric) || milp->room.value[metric] >= 0;
         if (rate > 0) {
@@ -137,7 +137,7 @@ static bool option_fits(const ms_milp *milp, const ms_milp_task *task,
                         const ms_milp_option *option) {
     const double makespan = path_of(milp, option) * (1 - ROUNDING);
     bool fits = makespan <= milp->horizon;
-    for (mosched_metric metric = 0; fits && mosched_metric_name(metric); metric++) {
+    for (mosched_metric metric = 0; fits && ms_is_graph_metric(metric); metric++) {
         fits = !is_sum(metric) ||
                excess_of(task, option, metric) + standing_rate(milp, metric) * makespan <=
                    milp->room.value[metric];
@@ -185,7 +185,7 @@ static double in_units(const ms_milp *milp, double seconds) {
 static bool may_cross(const ms_milp *milp, size_t edge) {
     const ms_linear *linear = &milp->survey->linear;
     bool may = linear->problem->tables.delays[edge] <= milp->horizon;
-    for (mosched_metric metric = 0; may && mosched_metric_name(metric); metric++) {
+    for (mosched_metric metric = 0; may && ms_is_graph_metric(metric); metric++) {
         may =
             !is_sum(metric) || ms_crossing_amount(linear, edge, metric) <= milp->room.value[metric];
     }
@@ -407,7 +407,7 @@ bool ms_milp_write(ms_milp *milp, const mosched_metrics *caps, const mosched_met
         add_edge(milp, edge);
     }
     add_nodes(milp);
-    for (mosched_metric metric = 0; mosched_metric_name(metric); metric++) {
+    for (mosched_metric metric = 0; ms_is_graph_metric(metric); metric++) {
         if (is_sum(metric)) {
             add_metric(milp, metric, weights->value[metric]);
         }
@@ -473,13 +473,13 @@ mosched_metrics ms_milp_score(const ms_milp *milp, const mosched_step *plan,
     for (const mosched_step *step = plan; step < plan + milp->task_count; step++) {
         const ms_mode *mode = mode_of(milp, *step);
         const double seconds = ms_mode_time(linear, step->task, mode);
-        for (size_t metric = 0; metric < MS_METRIC_COUNT; metric++) {
+        for (size_t metric = 0; metric < MS_GRAPH_METRIC_COUNT; metric++) {
             score.value[metric] += seconds * mode->rate.value[metric];
         }
         peak = ms_max(peak, ms_mode_peak(linear, mode, seconds));
         nodes[step->task] = step->node;
     }
-    for (mosched_metric metric = 0; mosched_metric_name(metric); metric++) {
+    for (mosched_metric metric = 0; ms_is_graph_metric(metric); metric++) {
         score.value[metric] += standing_rate(milp, metric) * metrics->value[MOSCHED_MAKESPAN];
         for (size_t i = 0; i < graph->edges.count; i++) {
             const ms_edge *edge = &graph->edges.items[i];

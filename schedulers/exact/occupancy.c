@@ -34,7 +34,7 @@ static size_t add_stay(const occupancy *o, const ms_level *level, double watts, 
         ms_rates_of(r->survey->linear.problem->platform, o->type, level, watts, wear);
     const size_t column = ms_lp_add_column(&r->lp, 0, o->most);
     ms_lp_add_term(&r->lp, o->total, column, 1);
-    for (size_t metric = 0; metric < MS_METRIC_COUNT; metric++) {
+    for (size_t metric = 0; metric < MS_GRAPH_METRIC_COUNT; metric++) {
         ms_lp_add_term(&r->lp, r->sums[metric], column,
                        rates.value[metric] * r->units.value[MOSCHED_MAKESPAN] /
                            r->units.value[metric]);

@@ -36,7 +36,7 @@ static double unit_of(const ms_survey *survey, mosched_metric metric) {
 
 static void add_sums(ms_relaxation *r) {
     const ms_survey *survey = r->survey;
-    for (mosched_metric metric = 0; mosched_metric_name(metric); metric++) {
+    for (mosched_metric metric = 0; ms_is_graph_metric(metric); metric++) {
         const bool known = metric == MOSCHED_MAKESPAN ||
                            (ms_linear_needs(&survey->linear, metric) &&
                             metric != MOSCHED_PEAK_TEMPERATURE && !survey->bottomless[metric]);
@@ -136,14 +136,14 @@ static void add_times(ms_relaxation *r, size_t task) {
 }
 
 static void add_crossing_amounts(ms_relaxation *r, size_t column, const mosched_metrics *amounts) {
-    for (size_t metric = 0; metric < MS_METRIC_COUNT; metric++) {
+    for (size_t metric = 0; metric < MS_GRAPH_METRIC_COUNT; metric++) {
         ms_lp_add_term(&r->lp, r->sums[metric], column,
                        amounts->value[metric] / r->units.value[metric]);
     }
 }
 
 static void count_crossing(const ms_relaxation *r, size_t edge, mosched_metrics *amounts) {
-    for (mosched_metric metric = 0; mosched_metric_name(metric); metric++) {
+    for (mosched_metric metric = 0; ms_is_graph_metric(metric); metric++) {
         amounts->value[metric] += ms_crossing_amount(&r->survey->linear, edge, metric);
     }
 }
@@ -247,7 +247,7 @@ void ms_relaxation_free(ms_relaxation *relaxation) {
 
 static void set_caps(ms_relaxation *r, const mosched_metrics *caps) {
     const ms_linear *linear = &r->survey->linear;
-    for (size_t metric = 0; metric < MS_METRIC_COUNT; metric++) {
+    for (size_t metric = 0; metric < MS_GRAPH_METRIC_COUNT; metric++) {
         if (r->sums[metric] != MS_NONE) {
             const double cap = ms_min(caps->value[metric], linear->caps.value[metric]);
             r->lp.rows.items[r->sums[metric]].high = cap / r->units.value[metric];
@@ -266,7 +266,8 @@ static void set_caps(ms_relaxation *r, const mosched_metrics *caps) {
 
 /* The sums are the first rows. Returns the metric whose sum this row is, or MS_NONE. */
 static size_t metric_of_row(const ms_relaxation *r, size_t row) {
-    for (size_t metric = 0; row < MS_METRIC_COUNT && metric < MS_METRIC_COUNT; metric++) {
+    for (size_t metric = 0; row < MS_GRAPH_METRIC_COUNT && metric < MS_GRAPH_METRIC_COUNT;
+         metric++) {
         if (r->sums[metric] == row) {
             return metric;
         }

@@ -19,10 +19,10 @@ typedef struct ms_relaxation {
     const ms_survey *survey;
     ms_classes classes;
     ms_lp lp;
-    mosched_metrics units;        /* the size of each metric's 1 in the program */
-    size_t sums[MS_METRIC_COUNT]; /* rows; MS_NONE for a metric that it does not know */
-    size_t makespan;              /* column */
-    size_t *shares;               /* columns, [class][mode] */
+    mosched_metrics units;              /* the size of each metric's 1 in the program */
+    size_t sums[MS_GRAPH_METRIC_COUNT]; /* rows; MS_NONE for a metric that it does not know */
+    size_t makespan;                    /* column */
+    size_t *shares;                     /* columns, [class][mode] */
     ms_mode_rows *modes;
 } ms_relaxation;
 

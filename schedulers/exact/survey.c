@@ -94,17 +94,17 @@ static void find_horizon(ms_survey *survey) {
 static bool add_task(ms_survey *survey, size_t task, bool with_peak) {
     const ms_linear *linear = &survey->linear;
     double *floors = survey->floors.value;
-    double least[MS_METRIC_COUNT];
+    double least[MS_GRAPH_METRIC_COUNT];
     double peak = INFINITY;
     double path = INFINITY;
     double hazard = INFINITY;
-    for (size_t metric = 0; metric < MS_METRIC_COUNT; metric++) {
+    for (size_t metric = 0; metric < MS_GRAPH_METRIC_COUNT; metric++) {
         least[metric] = INFINITY;
     }
     for (const ms_mode *mode = linear->modes; mode < linear->modes + linear->mode_count; mode++) {
         const double seconds = ms_allowed_time(linear, &survey->paths, &linear->caps, task, mode);
         if (isfinite(seconds)) {
-            for (size_t metric = 0; metric < MS_METRIC_COUNT; metric++) {
+            for (size_t metric = 0; metric < MS_GRAPH_METRIC_COUNT; metric++) {
                 least[metric] = ms_min(least[metric], seconds * mode->rate.value[metric]);
             }
             peak = ms_min(peak, with_peak ? ms_mode_peak(linear, mode, seconds) : -INFINITY);
@@ -113,7 +113,7 @@ static bool add_task(ms_survey *survey, size_t task, bool with_peak) {
         }
     }
     least[MOSCHED_HAZARD] = hazard;
-    for (size_t metric = 0; metric < MS_METRIC_COUNT; metric++) {
+    for (size_t metric = 0; metric < MS_GRAPH_METRIC_COUNT; metric++) {
         floors[metric] += least[metric];
     }
     floors[MOSCHED_PEAK_TEMPERATURE] = ms_max(floors[MOSCHED_PEAK_TEMPERATURE], peak);
@@ -150,7 +150,7 @@ static void find_floors(ms_survey *survey) {
             floors[MOSCHED_TRANSFERRED_BYTES] += graph->edges.items[edge].bytes;
         }
     }
-    for (size_t metric = MOSCHED_MAKESPAN + 1; metric < MS_METRIC_COUNT; metric++) {
+    for (size_t metric = MOSCHED_MAKESPAN + 1; metric < MS_GRAPH_METRIC_COUNT; metric++) {
         floors[metric] += linear->standing.value[metric] * floors[MOSCHED_MAKESPAN];
     }
     if (linear->problem->platform->price_per_joule < 0) {

@@ -14,7 +14,7 @@ typedef struct ms_survey {
     /* A schedule within the limits that ends later is no better than one that ends by then, save in
      * the metrics that are bottomless: those that fall without end as a schedule waits. */
     double horizon;
-    bool bottomless[MS_METRIC_COUNT];
+    bool bottomless[MS_GRAPH_METRIC_COUNT];
 } ms_survey;
 
 mosched_status ms_survey_make(ms_survey *survey, const mosched_problem *problem, ms_arena *arena,

@@ -5,7 +5,7 @@
 
 bool ms_within_caps(const mosched_metrics *point, const mosched_metrics *caps) {
     bool within = true;
-    for (size_t metric = 0; within && metric < MS_METRIC_COUNT; metric++) {
+    for (size_t metric = 0; within && metric < MS_GRAPH_METRIC_COUNT; metric++) {
         within = point->value[metric] <= caps->value[metric];
     }
     return within;

@@ -16,7 +16,7 @@ typedef struct ms_zone {
 } ms_zone;
 
 typedef struct ms_zones {
-    mosched_metric axes[MS_METRIC_COUNT];
+    mosched_metric axes[MS_GRAPH_METRIC_COUNT];
     size_t axis_count;
     MS_ARRAY(ms_zone) list; /* the oldest first; none lies within an older one */
 } ms_zones;

@@ -15,7 +15,7 @@ double ms_sprinting_share(const ms_elite *elite) {
     const ms_setting *s = elite->setting;
     const mosched_problem *problem = s->problem;
     bool limited = false;
-    for (size_t i = 0; i < MS_METRIC_COUNT; i++) {
+    for (size_t i = 0; i < MS_GRAPH_METRIC_COUNT; i++) {
         if (i != MOSCHED_MAKESPAN &&
             !ms_within_limit((mosched_metric)i, s->heft.value[i], problem->limits[i])) {
             return 0;

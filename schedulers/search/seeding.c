@@ -63,7 +63,7 @@ const mosched_step *ms_fixed_seed(ms_listing *listing, size_t index) {
     if (index-- == 0) {
         return ms_list_earliest_finish(listing);
     }
-    for (size_t metric = 0; metric < MS_METRIC_COUNT; metric++) {
+    for (size_t metric = 0; metric < MS_GRAPH_METRIC_COUNT; metric++) {
         if (is_limited(problem, (mosched_metric)metric) && index-- == 0) {
             return ms_list_sparing(listing, (mosched_metric)metric);
         }

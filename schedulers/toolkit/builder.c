@@ -3,6 +3,8 @@
 
 mosched_status mosched_builder_create(const mosched_problem *problem, mosched_builder **builder,
                                       mosched_error *error) {
+    *builder = NULL;
+    MS_TRY(ms_expect_graph(problem, error));
     const size_t tasks = problem->graph->tasks.count;
     ms_arena arena = {0};
     mosched_builder made = {.problem = problem,
@@ -17,7 +19,6 @@ mosched_status mosched_builder_create(const mosched_problem *problem, mosched_bu
                             .plan = MS_ROOM(&arena, mosched_step, tasks),
                             .keys = MS_ROOM(&arena, ms_keyed, 2 * tasks)};
     mosched_builder *home = MS_NEW(&arena, mosched_builder, 1);
-    *builder = NULL;
     if (arena.failed) {
         ms_arena_free(&arena);
         return MS_NO_MEMORY(error);

@@ -72,7 +72,7 @@ static void check_schedulable(const mosched_graph *graph, const mosched_platform
     require(!mosched_options_create(heft, &options, &failure) &&
                 !mosched_solve(problem, options, NULL, &front, &failure),
             "HEFT schedules it");
-    for (mosched_metric metric = 0; mosched_metric_name(metric); metric++) {
+    for (mosched_metric metric = 0; metric <= MOSCHED_TRANSFERRED_BYTES; metric++) {
         require(isfinite(mosched_metrics_get(mosched_front_metrics(front, 0), metric)),
                 "finite metrics");
     }

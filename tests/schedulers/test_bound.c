@@ -71,7 +71,7 @@ static void check_bound(const fixture *f, mosched_bound_depth depth, const sampl
         if (mosched_problem_violation(f->problem, m) > 0) {
             continue;
         }
-        for (mosched_metric metric = 0; mosched_metric_name(metric); metric++) {
+        for (mosched_metric metric = 0; ms_is_graph_metric(metric); metric++) {
             const double best = mosched_bound_get(bound, metric);
             if (metric == MOSCHED_RELIABILITY ? m->value[metric] > best : m->value[metric] < best) {
                 FAIL("seed %d: %s %.17g beats the bound %.17g", (int)seed,
@@ -115,7 +115,7 @@ TEST(no_schedule_beats_a_bound) {
         /* Limits that one of the schedules only just keeps. */
         const mosched_metrics *kept =
             &taken.items[mosched_random_below(&random, (uint32_t)(taken.count - RANDOM_SCHEDULES))];
-        for (mosched_metric metric = 0; mosched_metric_name(metric); metric++) {
+        for (mosched_metric metric = 0; ms_is_graph_metric(metric); metric++) {
             const double limit = mosched_random_below(&random, 3) ? NAN : kept->value[metric];
             OK(mosched_problem_set_limit(f.problem, metric, limit, &error));
         }

@@ -131,7 +131,7 @@ static void check_all(const mosched_registry *registry, const fixture *f, const 
             assert_int_equal(mosched_front_is_feasible(one), limit != IMPOSSIBLE);
         }
         if (w) {
-            double reference[MS_METRIC_COUNT];
+            double reference[MS_GRAPH_METRIC_COUNT];
             world_reference(w, mosched_front_schedule(one, 0), reference);
             NEAR(mosched_metrics_get(metrics, MOSCHED_ENERGY), reference[MOSCHED_ENERGY], 1e-9);
         }

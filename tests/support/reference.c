@@ -156,7 +156,7 @@ static void follow_data(const world *w, const mosched_schedule *schedule, double
 }
 
 void world_reference(const world *w, const mosched_schedule *schedule, double *metrics) {
-    for (mosched_metric metric = 0; mosched_metric_name(metric); metric++) {
+    for (mosched_metric metric = 0; ms_is_graph_metric(metric); metric++) {
         metrics[metric] = metric == MOSCHED_PEAK_TEMPERATURE ? -INFINITY : 0;
     }
     follow_data(w, schedule, metrics);

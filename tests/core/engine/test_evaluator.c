@@ -99,7 +99,7 @@ static void stretch(const fixture *f, double factor) {
 
 static void compare_with_reference(const world *w, const fixture *f) {
     const double *value = evaluate(f);
-    double expected[MS_METRIC_COUNT];
+    double expected[MS_GRAPH_METRIC_COUNT];
     world_reference(w, f->schedule, expected);
     NEAR(value[MOSCHED_MAKESPAN], expected[MOSCHED_MAKESPAN], 1e-13);
     NEAR(value[MOSCHED_ENERGY], expected[MOSCHED_ENERGY], 1e-9);

@@ -1,0 +1,252 @@
+#include "core/batch/jobs.h"
+
+#include <fnmatch.h>
+
+#include "core/base/math.h"
+#include "core/base/quantity.h"
+#include "core/base/sort.h"
+
+#define LATEST_END 1e100 /* no total overflows in a simulation that ends by then */
+
+/* A partition's jobs. */
+typedef struct tie {
+    uint32_t pool;
+    uint16_t origin;
+} tie;
+
+typedef struct builder {
+    const mosched_log *log;
+    const mosched_platform *platform;
+    ms_arena *arena;
+    ms_batch_tables *tables;
+    tie *ties;         /* by partition */
+    uint16_t *origins; /* by host */
+} builder;
+
+static void build_types(const builder *b) {
+    ms_batch_tables *t = b->tables;
+    ms_keyed *keys = MS_NEW(b->arena, ms_keyed, 2 * b->platform->type_count);
+    uint32_t first = 0;
+    for (size_t i = 0; i < b->platform->type_count && !b->arena->failed; i++) {
+        const ms_node_type *type = &b->platform->types[i];
+        ms_state *states = MS_NEW(b->arena, ms_state, MS_REST_STATES + type->level_count);
+        t->speeds[i] = type->speed;
+        t->types[i] = (ms_batch_type){.first_node = first, .states = states};
+        t->types[i].wear = states ? ms_states_build(type, states) : t->types[i].wear;
+        if (states && type->count) {
+            keys[t->used_types++] = (ms_keyed){-type->speed, i};
+            t->cores += type->count * type->cores;
+            t->wear_terms =
+                t->types[i].wear.degree > t->wear_terms ? t->types[i].wear.degree : t->wear_terms;
+            t->has_heat |= states->inverse_tau > 0;
+            t->has_steep_law |= states[MS_REST_STATES].steep_law != NULL;
+            first += (uint32_t)type->count;
+        }
+    }
+    t->speeds[b->platform->type_count] = 1;
+    if (!b->arena->failed) {
+        ms_sort_keyed(keys, keys + t->used_types, t->used_types);
+        for (size_t i = 0; i < t->used_types; i++) {
+            t->by_speed[i] = (uint16_t)keys[i].index;
+        }
+    }
+}
+
+static bool lists(const char *const *entries, const char *name, bool are_patterns) {
+    for (; entries && *entries; entries++) {
+        if (are_patterns ? fnmatch(*entries, name, 0) == 0 : ms_equal(*entries, name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A partition that no type lists may use them all. Pool p + 1 is that of partition p. */
+static void tie_partitions(const builder *b) {
+    const ms_names *partitions = &b->log->labels[MOSCHED_JOB_PARTITION];
+    const size_t types = b->platform->type_count;
+    memset(b->tables->pools, true, types);
+    for (size_t i = 0; i < ms_names_count(partitions); i++) {
+        b->ties[i] = (tie){0, (uint16_t)types};
+        for (size_t type = types; type-- > 0;) {
+            if (lists(b->platform->types[type].partitions, ms_names_get(partitions, i), false)) {
+                b->tables->pools[(i + 1) * types + type] = true;
+                b->ties[i] = (tie){(uint32_t)i + 1, (uint16_t)type};
+            }
+        }
+    }
+}
+
+static void find_origins(const builder *b) {
+    const ms_names *hosts = &b->log->labels[MOSCHED_JOB_HOST];
+    for (size_t i = 0; i < ms_names_count(hosts); i++) {
+        uint16_t type = 0;
+        while (type < b->platform->type_count &&
+               !lists(b->platform->types[type].hosts, ms_names_get(hosts, i), true)) {
+            type++;
+        }
+        b->origins[i] = type;
+    }
+}
+
+static ms_batch_job job_of(const builder *b, size_t index) {
+    const ms_logged_job *logged = &b->log->jobs.items[index];
+    const uint16_t unknown = (uint16_t)b->platform->type_count;
+    const uint32_t partition = logged->labels[MOSCHED_JOB_PARTITION];
+    const uint32_t host = logged->labels[MOSCHED_JOB_HOST];
+    const tie tied = partition == MS_NO_LABEL ? (tie){0, unknown} : b->ties[partition];
+    const double estimate = isnan(logged->estimate) ? logged->runtime : logged->estimate;
+    return (ms_batch_job){
+        .submit = logged->submit,
+        .runtime = b->log->keeps_overruns ? logged->runtime : ms_min(logged->runtime, estimate),
+        .estimate = estimate,
+        .beta = logged->beta,
+        .width = logged->width,
+        .nodes = logged->nodes,
+        .logged = (uint32_t)index,
+        .pool = tied.pool,
+        .origin =
+            host == MS_NO_LABEL || b->origins[host] == unknown ? tied.origin : b->origins[host],
+        .whole_nodes = logged->whole_nodes};
+}
+
+/* The longest that the job can hold its nodes; 0 if its types have no room for it. */
+static double longest_stay(const builder *b, const ms_batch_job *job) {
+    size_t units = 0;
+    double longest = 0;
+    ms_demand demand = {0};
+    for (size_t i = 0; i < b->tables->used_types; i++) {
+        const size_t index = b->tables->by_speed[i];
+        const ms_node_type *type = &b->platform->types[index];
+        demand = ms_demand_of(job, type);
+        if (ms_may_use(b->tables, b->platform, job, index)) {
+            units += type->count * ms_units_from(demand, type->cores);
+            longest =
+                ms_max(longest, type->enter_time + type->wake_time +
+                                    (job->runtime + job->estimate) *
+                                        (1 + ms_stretch(b->tables, b->platform, job, index, 0)));
+        }
+    }
+    return units >= demand.units ? longest : 0;
+}
+
+typedef struct losses {
+    size_t first_wide, first_cut, cut;
+    double work, work_cut; /* core-seconds */
+} losses;
+
+static mosched_status report(const builder *b, const losses *l, mosched_notes *notes,
+                             mosched_error *error) {
+    const size_t wide = b->tables->too_wide;
+    if (b->tables->job_count == 0) {
+        return MS_BAD(
+            error, ms_job_place(b->log, 0),
+            "the platform, of %zu cores, has room for none of the jobs; the first needs %u",
+            b->tables->cores, b->log->jobs.items->width);
+    }
+    if (wide) {
+        MS_TRY(ms_note(
+            notes, error, ms_job_place(b->log, l->first_wide),
+            "%zu job%s too wide for the platform or the partition, such as '%.80s'; left out", wide,
+            wide == 1 ? " is" : "s are", mosched_log_job_name(b->log, l->first_wide)));
+    }
+    return l->cut
+               ? ms_note(notes, error, ms_job_place(b->log, l->first_cut),
+                         "%zu job%s cut at the estimate, such as '%.80s', which takes %s%% of the "
+                         "work; 'overruns: keep' lets them run on",
+                         l->cut, l->cut == 1 ? " is" : "s are",
+                         mosched_log_job_name(b->log, l->first_cut),
+                         ms_rounded(100 * l->work_cut / l->work, 2).text)
+               : MOSCHED_OK;
+}
+
+static mosched_status build_jobs(const builder *b, mosched_notes *notes, mosched_error *error) {
+    ms_batch_tables *t = b->tables;
+    losses l = {0};
+    double end = 0;
+    for (size_t i = 0; i < b->log->jobs.count; i++) {
+        const ms_batch_job job = job_of(b, i);
+        const double logged_runtime = b->log->jobs.items[i].runtime;
+        const double stay = longest_stay(b, &job);
+        if (stay == 0) {
+            l.first_wide = t->too_wide++ ? l.first_wide : i;
+            continue;
+        }
+        end = ms_max(end, job.submit) + stay;
+        if (!(end < LATEST_END)) {
+            return MS_BAD(error, ms_job_place(b->log, i),
+                          "this job's times are too large to simulate");
+        }
+        if (job.runtime < logged_runtime) {
+            l.first_cut = l.cut++ ? l.first_cut : i;
+        }
+        l.work += logged_runtime * job.width;
+        l.work_cut += (logged_runtime - job.runtime) * job.width;
+        t->jobs[t->job_count++] = job;
+    }
+    return report(b, &l, notes, error);
+}
+
+mosched_status ms_batch_tables_build(const mosched_log *log, const mosched_platform *platform,
+                                     ms_arena *arena, ms_batch_tables *tables, mosched_notes *notes,
+                                     mosched_error *error) {
+    const size_t types = platform->type_count;
+    const size_t partitions = ms_names_count(&log->labels[MOSCHED_JOB_PARTITION]);
+    const builder b = {log,
+                       platform,
+                       arena,
+                       tables,
+                       MS_NEW(arena, tie, partitions),
+                       MS_NEW(arena, uint16_t, ms_names_count(&log->labels[MOSCHED_JOB_HOST]))};
+    *tables =
+        (ms_batch_tables){.jobs = MS_ROOM(arena, ms_batch_job, log->jobs.count),
+                          .types = MS_NEW(arena, ms_batch_type, types),
+                          .by_speed = MS_NEW(arena, uint16_t, types),
+                          .speeds = MS_NEW(arena, double, types + 1),
+                          .pools = ms_arena_alloc(arena, partitions + 1, types * sizeof(bool))};
+    if (!arena->failed) {
+        build_types(&b);
+    }
+    if (arena->failed) {
+        return MS_NO_MEMORY(error);
+    }
+    if (tables->cores > UINT32_MAX) {
+        return MS_BAD(error, platform->types->place,
+                      "the platform has too many cores: the limit is %u", UINT32_MAX);
+    }
+    tie_partitions(&b);
+    find_origins(&b);
+    return build_jobs(&b, notes, error);
+}
+
+static void digest_job(const ms_batch_job *job, const mosched_log *log, ms_digest *digest) {
+    const ms_logged_job *logged = &log->jobs.items[job->logged];
+    const double numbers[] = {job->submit,      job->runtime, job->estimate,  job->beta,
+                              job->width,       job->nodes,   job->pool,      job->origin,
+                              job->whole_nodes, logged->wait, logged->memory, logged->outcome};
+    for (size_t i = 0; i < MS_COUNT(numbers); i++) {
+        ms_digest_real(digest, isnan(numbers[i]) ? -1 : numbers[i]);
+    }
+    for (size_t i = 0; i < MS_JOB_LABELS; i++) {
+        ms_digest_whole(digest, logged->labels[i]);
+    }
+    ms_digest_string(digest, mosched_log_job_name(log, job->logged));
+}
+
+void ms_batch_tables_digest(const ms_batch_tables *tables, const mosched_log *log,
+                            const mosched_platform *platform, ms_digest *digest) {
+    const size_t pools = ms_names_count(&log->labels[MOSCHED_JOB_PARTITION]) + 1;
+    ms_digest_bytes(digest, (ms_span){(const char *)tables->pools, pools * platform->type_count});
+    for (size_t type = 0; type < platform->type_count; type++) {
+        ms_digest_real(digest, platform->types[type].cycle_faults);
+        ms_digest_whole(digest, platform->types[type].can_sleep);
+    }
+    for (const ms_names *labels = log->labels; labels < log->labels + MS_JOB_LABELS; labels++) {
+        for (size_t i = 0; i < ms_names_count(labels); i++) {
+            ms_digest_string(digest, ms_names_get(labels, i));
+        }
+    }
+    for (size_t i = 0; i < tables->job_count; i++) {
+        digest_job(&tables->jobs[i], log, digest);
+    }
+}
