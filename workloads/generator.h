@@ -1,11 +1,12 @@
-/* Generated graphs. A generator draws a shape, with work and data in its own proportions; the
- * options that all generators share then give it seconds and bytes. */
+/* Generated workloads. A generator of graphs draws a shape, with work and data in its own
+ * proportions; the options that all generators share then give it seconds and bytes. */
 #ifndef MS_WORKLOADS_GENERATOR_H
 #define MS_WORKLOADS_GENERATOR_H
 
 #include "core/base/bounds.h"
 #include "core/base/quantity.h"
 #include "core/model/graph.h"
+#include "core/model/log.h"
 #include "mosched/descriptor.h"
 #include "mosched/random.h"
 
@@ -23,10 +24,14 @@ typedef struct ms_drawing {
 typedef struct ms_generator {
     mosched_descriptor descriptor; /* of kind MOSCHED_KIND_GENERATOR */
     void (*draw)(ms_drawing *d);
+    /* In place of `draw`: appends jobs to an empty log, and sets its `processors`. */
+    mosched_status (*draw_log)(const mosched_options *options, mosched_log *log,
+                               mosched_error *error);
 } ms_generator;
 
 extern const ms_generator ms_random_generator, ms_gaussian_generator, ms_fft_generator,
-    ms_cholesky_generator, ms_fork_join_generator, ms_smith_waterman_generator, ms_bag_generator;
+    ms_cholesky_generator, ms_fork_join_generator, ms_smith_waterman_generator, ms_bag_generator,
+    ms_jobs_generator;
 
 /* clang-format off */
 #define MS_SIZE_OPTION(summary, preset, least) \

@@ -95,20 +95,27 @@ static mosched_status note_unused_settings(const ms_reading *reading, const ms_r
     return MOSCHED_OK;
 }
 
+mosched_status ms_reading_flop_rate(const ms_reading *reading, double *rate, mosched_error *error) {
+    *rate = USUAL_FLOP_RATE;
+    return ms_value_get(reading->settings, "flop_rate")
+               ? ms_get_number(reading->settings, "flop_rate", MS_POSITIVE(MS_FLOPS_PER_SECOND),
+                               rate, error)
+               : ms_note(reading->notes, error, (ms_place){reading->file, 0},
+                         "its work is in flops and no flop_rate is given; speed 1 is taken to be 1 "
+                         "Gflop/s");
+}
+
 static mosched_status convert_flops(const ms_reading *reading, bool keep_flops,
                                     mosched_error *error) {
     mosched_graph *graph = reading->graph;
     double rate = NAN;
-    MS_TRY(ms_get_number(reading->settings, "flop_rate", MS_POSITIVE(MS_FLOPS_PER_SECOND), &rate,
-                         error));
-    if (!reading->workload->in_flops || (keep_flops && isnan(rate))) {
+    if (!ms_value_get(reading->settings, "flop_rate") &&
+        (keep_flops || !reading->workload->in_flops)) {
         return MOSCHED_OK;
     }
-    if (isnan(rate)) {
-        rate = USUAL_FLOP_RATE;
-        MS_TRY(ms_note(
-            reading->notes, error, (ms_place){graph->source.file, 0},
-            "its work is in flops and no flop_rate is given; speed 1 is taken to be 1 Gflop/s"));
+    MS_TRY(ms_reading_flop_rate(reading, &rate, error));
+    if (!reading->workload->in_flops) {
+        return MOSCHED_OK;
     }
     for (size_t task = 0; task < graph->tasks.count; task++) {
         graph->tasks.items[task].work /= rate; /* finishing the graph checks for overflow */
@@ -147,15 +154,12 @@ static mosched_status read_graph(const ms_reader *reader, ms_reading *reading, b
 }
 
 static mosched_status read_log(const ms_reader *reader, ms_reading *reading, mosched_error *error) {
-    MS_TRY(mosched_log_create(&reading->workload->log, error));
-    mosched_log *log = reading->log = reading->workload->log;
-    log->source = (ms_place){ms_arena_string(&log->arena, reading->file, strlen(reading->file)), 1};
-    if (!log->source.file) {
-        return MS_NO_MEMORY(error);
-    }
+    ms_log_options options;
+    MS_TRY(ms_log_options_read(reading->settings, &options, error));
+    MS_TRY(ms_log_begin(reading, (ms_place){reading->file, 1}, error));
     MS_TRY(reader->read(reading, error));
     MS_TRY(note_unused_settings(reading, reader, error));
-    return ms_log_admit(reading, error);
+    return ms_log_admit(reading, &options, error);
 }
 
 static mosched_status read_file(const mosched_registry *registry, const ms_read_request *request,

@@ -70,6 +70,9 @@ typedef struct ms_read_request {
 mosched_status ms_workload_read(const mosched_registry *registry, const ms_read_request *request,
                                 mosched_notes *notes, ms_workload *workload, mosched_error *error);
 
+/* The `flop_rate` setting, or else the usual rate and a warning. */
+mosched_status ms_reading_flop_rate(const ms_reading *reading, double *rate, mosched_error *error);
+
 /* Something that a reader repaired or left out, counted so that it is reported once. */
 typedef struct ms_tally {
     size_t count;

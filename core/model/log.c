@@ -89,6 +89,18 @@ ms_logged_job ms_blank_job(void) {
     return job;
 }
 
+bool ms_log_rename(mosched_log *log, size_t job, ms_span name) {
+    const size_t offset = log->name_bytes.count;
+    if (!MS_RESERVE(log->name_bytes, offset + name.length + 1)) {
+        return false;
+    }
+    memcpy(log->name_bytes.items + offset, name.data, name.length);
+    log->name_bytes.items[offset + name.length] = '\0';
+    log->name_bytes.count += name.length + 1;
+    log->jobs.items[job].name = offset;
+    return true;
+}
+
 mosched_status ms_log_append(mosched_log *log, ms_span name, const ms_logged_job *job,
                              mosched_error *error) {
     MS_TRY(check_open(log, error));
@@ -96,16 +108,16 @@ mosched_status ms_log_append(mosched_log *log, ms_span name, const ms_logged_job
     if (log->jobs.count == MS_MAX_JOBS) {
         return MS_BAD(error, log->source, "too many jobs: the limit is %d", MS_MAX_JOBS);
     }
-    const size_t offset = log->name_bytes.count;
-    if (!MS_RESERVE(log->name_bytes, offset + name.length + 1) || !MS_PUSH(log->jobs, *job)) {
+    if (!MS_RESERVE(log->jobs, log->jobs.count + 1)) {
         return MS_NO_MEMORY(error);
     }
-    memcpy(log->name_bytes.items + offset, name.data, name.length);
-    log->name_bytes.items[offset + name.length] = '\0';
-    log->name_bytes.count += name.length + 1;
-    ms_logged_job *added = &log->jobs.items[log->jobs.count - 1];
-    added->name = offset;
+    ms_logged_job *added = &log->jobs.items[log->jobs.count];
+    *added = *job;
     added->line = log->source.line < UINT32_MAX ? (uint32_t)log->source.line : 0;
+    if (!ms_log_rename(log, log->jobs.count, name)) {
+        return MS_NO_MEMORY(error);
+    }
+    log->jobs.count++;
     return MOSCHED_OK;
 }
 

@@ -42,6 +42,8 @@ ms_logged_job ms_blank_job(void);
 /* Adds a copy of the job, with this name and the current line. Its numbers are not checked. */
 mosched_status ms_log_append(mosched_log *log, ms_span name, const ms_logged_job *job,
                              mosched_error *error);
+/* `name` must not point into the log. False if memory ran out. */
+bool ms_log_rename(mosched_log *log, size_t job, ms_span name);
 /* Labels a job that is in the log, or will be. Empty text is no label. */
 mosched_status ms_log_label(mosched_log *log, ms_logged_job *job, mosched_job_label label,
                             ms_span text, mosched_error *error);

@@ -81,13 +81,13 @@ mosched_status cli_check_one_machine(const cli_call *call, const ms_experiment *
 mosched_status cli_refuse_sweep(const cli_call *call, const ms_swept *swept, mosched_error *error);
 bool cli_limits_are_swept(const ms_experiment *experiment);
 
-/* graph_flags.c: the flags of commands that read or write one graph. */
+/* graph_flags.c: the flags of commands that read or write one workload. */
 extern const cli_flag cli_reading_flags[], cli_writing_flags[];
 /* Reads the first operand. `format` may be NULL. */
 mosched_status cli_read_workload(cli_call *call, const char *format, bool keep_flops,
                                  ms_workload *workload, mosched_error *error);
-/* Writes the graph where the flags say, and frees it. */
-mosched_status cli_write_graph(cli_call *call, mosched_graph *graph, mosched_error *error);
+/* Writes the workload where the flags say, and frees it. */
+mosched_status cli_write_workload(cli_call *call, ms_workload *workload, mosched_error *error);
 
 /* main.c: prints the warnings that have not been shown yet. */
 void cli_show_notes(cli_call *call);

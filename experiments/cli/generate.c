@@ -31,7 +31,7 @@ static mosched_status run(cli_call *call, mosched_error *error) {
     MS_TRY(call->arena.failed ? MS_NO_MEMORY(error)
                               : ms_workload_from_entry(call->registry, &entry, NAN, call->notes,
                                                        &workload, error));
-    return cli_write_graph(call, workload.graph, error);
+    return cli_write_workload(call, &workload, error);
 }
 
 static const cli_flag FLAGS[] = {{"--seed", "N", "the same as seed=N", NULL}, {0}};
@@ -40,10 +40,10 @@ const cli_command cli_generate = {
     .name = "generate",
     .operands = {"KIND"},
     .more = "[KEY=VALUE...]",
-    .summary = "write a generated task graph",
-    .details =
-        "'mosched list' shows the kinds and their keys. Without --out, the graph goes to standard\n"
-        "output. Example: mosched generate random size=500 ccr=2 seed=7 --out random.json",
+    .summary = "write a generated task graph or job log",
+    .details = "'mosched list' shows the kinds and their keys. Without --out, the result goes to "
+               "standard\n"
+               "output. Example: mosched generate random size=500 ccr=2 seed=7 --out random.json",
     .flags = {cli_writing_flags, FLAGS},
     .run = run,
 };

@@ -1,7 +1,24 @@
-#include "core/text/writer.h"
-#include "experiments/cli/cli.h"
+#include "experiments/cli/inspect.h"
+
 #include "experiments/report/columns.h"
 #include "workloads/profile.h"
+
+void cli_write_warnings(const mosched_notes *notes, ms_json *json) {
+    ms_json_open(json, "warnings", MS_JSON_LIST);
+    for (size_t i = 0; i < mosched_notes_count(notes); i++) {
+        ms_json_string(json, NULL, mosched_notes_get(notes, i));
+    }
+    ms_json_close(json);
+}
+
+void cli_write_inspection(cli_call *call, ms_text *rows) {
+    ms_text_addf(rows, "warnings\t%zu\t%s\n", mosched_notes_count(call->notes),
+                 mosched_notes_count(call->notes) ? "each says what was repaired or left out"
+                                                  : "nothing was repaired or left out");
+    ms_text_add_printable(&call->out, call->operands[0]);
+    ms_text_add_char(&call->out, '\n');
+    ms_columns_write(rows, 0, &call->out);
+}
 
 static void write_json(const ms_workload *workload, const ms_profile *profile,
                        const mosched_notes *notes, ms_text *out) {
@@ -18,11 +35,7 @@ static void write_json(const ms_workload *workload, const ms_profile *profile,
     ms_json_number(&json, "width", (double)profile->width);
     ms_json_number(&json, "node_types", (double)ms_names_count(&workload->graph->type_names));
     ms_json_number(&json, "unproduced_bytes", workload->unproduced_bytes);
-    ms_json_open(&json, "warnings", MS_JSON_LIST);
-    for (size_t i = 0; i < mosched_notes_count(notes); i++) {
-        ms_json_string(&json, NULL, mosched_notes_get(notes, i));
-    }
-    ms_json_close(&json);
+    cli_write_warnings(notes, &json);
     ms_json_close(&json);
 }
 
@@ -35,8 +48,7 @@ static ms_digits work_text(const ms_workload *workload, double work) {
                               : with_unit(work, MS_SECONDS);
 }
 
-static void write_text(const char *path, const ms_workload *workload, const ms_profile *profile,
-                       const mosched_notes *notes, ms_text *out) {
+static void write_text(cli_call *call, const ms_workload *workload, const ms_profile *profile) {
     const mosched_graph *graph = workload->graph;
     const size_t types = ms_names_count(&graph->type_names);
     const char *basis = types                ? ", averaged over the node types"
@@ -63,25 +75,27 @@ static void write_text(const char *path, const ms_workload *workload, const ms_p
         &rows,
         "unproduced input\t%s\tin files that no task writes, which the model does not move\n",
         with_unit(workload->unproduced_bytes, MS_BYTES).text);
-    ms_text_addf(&rows, "warnings\t%zu\t%s\n", mosched_notes_count(notes),
-                 mosched_notes_count(notes) ? "each says what was repaired or left out"
-                                            : "nothing was repaired or left out");
-    ms_text_add_printable(out, path);
-    ms_text_add_char(out, '\n');
-    ms_columns_write(&rows, 0, out);
+    cli_write_inspection(call, &rows);
+}
+
+static mosched_status inspect_graph(cli_call *call, const ms_workload *workload,
+                                    mosched_error *error) {
+    ms_profile profile;
+    MS_TRY(ms_profile_of(workload->graph, &profile, error));
+    if (cli_value(call, "--json")) {
+        write_json(workload, &profile, call->notes, &call->out);
+    } else {
+        write_text(call, workload, &profile);
+    }
+    return MOSCHED_OK;
 }
 
 static mosched_status run(cli_call *call, mosched_error *error) {
     ms_workload workload;
-    ms_profile profile;
     MS_TRY(cli_read_workload(call, cli_value(call, "--format"), true, &workload, error));
-    const mosched_status status = ms_profile_of(workload.graph, &profile, error);
-    if (status == MOSCHED_OK && cli_value(call, "--json")) {
-        write_json(&workload, &profile, call->notes, &call->out);
-    } else if (status == MOSCHED_OK) {
-        write_text(call->operands[0], &workload, &profile, call->notes, &call->out);
-    }
-    mosched_graph_free(workload.graph);
+    const mosched_status status =
+        (workload.log ? cli_inspect_log : inspect_graph)(call, &workload, error);
+    ms_workload_free(&workload);
     return status;
 }
 
@@ -95,8 +109,10 @@ const cli_command cli_inspect = {
     .name = "inspect",
     .operands = {"WORKLOAD"},
     .summary = "describe a workload",
-    .details = "Reads a workload, checks it, and prints its size, shape, work and data. What the "
-               "reader had\nto repair or leave out comes as warnings.",
+    .details =
+        "Reads a workload and checks it. Prints a graph's size, shape, work and data, or a job "
+        "log's\n"
+        "jobs, machine and load. What the reader had to repair or leave out comes as warnings.",
     .flags = {FLAGS, cli_reading_flags},
     .run = run,
 };

@@ -52,6 +52,7 @@ mosched_status mosched_register_builtins(mosched_registry *registry, mosched_err
         &ms_fork_join_generator.descriptor,
         &ms_smith_waterman_generator.descriptor,
         &ms_bag_generator.descriptor,
+        &ms_jobs_generator.descriptor,
         &ms_mixed12.descriptor,
     };
     for (size_t i = 0; i < MS_COUNT(builtins); i++) {

@@ -3,18 +3,31 @@
 #include "core/text/fields.h"
 #include "experiments/setup/options_map.h"
 #include "workloads/generator.h"
+#include "workloads/logs/intake.h"
 
-static mosched_status generate(const mosched_registry *registry, const ms_value *entry,
-                               double bandwidth, mosched_options **options, ms_workload *workload,
-                               mosched_error *error) {
+static mosched_status generate_log(const ms_generator *generator, const ms_value *entry,
+                                   mosched_options **options, ms_reading *reading,
+                                   mosched_error *error) {
+    const ms_place place = ms_value_item(entry, "generate")->place;
+    ms_log_options settings;
+    MS_TRY(ms_options_from_map(&generator->descriptor, entry,
+                               MS_KEYS("generate", "label", "beta", "from", "to", "overruns",
+                                       "node_counts", "whole_nodes"),
+                               options, error));
+    MS_TRY(ms_log_options_read(entry, &settings, error));
+    settings.load = 1; /* here that key is the generator's own */
+    reading->file = place.file;
+    MS_TRY(ms_log_begin(reading, place, error));
+    MS_TRY(generator->draw_log(*options, reading->log, error));
+    return ms_log_admit(reading, &settings, error);
+}
+
+static mosched_status generate_graph(const mosched_descriptor *generator, const ms_value *entry,
+                                     double bandwidth, mosched_options **options,
+                                     ms_workload *workload, mosched_error *error) {
     const ms_value *kind = ms_value_item(entry, "generate");
-    const mosched_descriptor *generator = NULL;
     double beta = 1;
     MS_TRY(ms_get_number(entry, "beta", MS_BETWEEN(MS_PLAIN, 0, 1), &beta, error));
-    MS_TRY(ms_error_locate(
-        error,
-        mosched_registry_find(registry, MOSCHED_KIND_GENERATOR, kind->text, &generator, error),
-        kind->place));
     MS_TRY(ms_options_from_map(generator, entry, MS_KEYS("generate", "label", "beta"), options,
                                error));
     if (!isnan(bandwidth) && !ms_value_get(entry, "bandwidth")) {
@@ -22,11 +35,31 @@ static mosched_status generate(const mosched_registry *registry, const ms_value 
                                   NULL); /* some have no such option */
     }
     MS_TRY(ms_generate(*options, kind->place, &workload->graph, error));
-    workload->format = generator->name;
     for (size_t task = 0; task < workload->graph->tasks.count; task++) {
         workload->graph->tasks.items[task].beta = beta;
     }
     return MOSCHED_OK;
+}
+
+static mosched_status generate(const mosched_registry *registry, const ms_value *entry,
+                               double bandwidth, mosched_notes *notes, ms_workload *workload,
+                               mosched_error *error) {
+    const ms_value *kind = ms_value_item(entry, "generate");
+    const mosched_descriptor *descriptor = NULL;
+    MS_TRY(ms_error_locate(
+        error,
+        mosched_registry_find(registry, MOSCHED_KIND_GENERATOR, kind->text, &descriptor, error),
+        kind->place));
+    const ms_generator *generator = (const ms_generator *)descriptor;
+    ms_reading reading = {.settings = entry, .workload = workload, .notes = notes};
+    mosched_options *options = NULL;
+    workload->format = descriptor->name;
+    const mosched_status status =
+        generator->draw_log
+            ? generate_log(generator, entry, &options, &reading, error)
+            : generate_graph(descriptor, entry, bandwidth, &options, workload, error);
+    mosched_options_free(options);
+    return status;
 }
 
 static mosched_status check_hash(const ms_value *entry, const char *key, const char *file_key,
@@ -53,13 +86,10 @@ static mosched_status read_file(const mosched_registry *registry, const ms_value
 mosched_status ms_workload_from_entry(const mosched_registry *registry, const ms_value *entry,
                                       double bandwidth, mosched_notes *notes, ms_workload *workload,
                                       mosched_error *error) {
-    mosched_options *options = NULL;
     *workload = (ms_workload){0};
-    const mosched_status status =
-        ms_value_text(entry, "generate")
-            ? generate(registry, entry, bandwidth, &options, workload, error)
-            : read_file(registry, entry, notes, workload, error);
-    mosched_options_free(options);
+    const mosched_status status = ms_value_text(entry, "generate")
+                                      ? generate(registry, entry, bandwidth, notes, workload, error)
+                                      : read_file(registry, entry, notes, workload, error);
     if (status != MOSCHED_OK) {
         ms_workload_free(workload);
     }

@@ -1,4 +1,4 @@
-/* One entry of `workloads`, with no sweeps left: a file to read, or a graph to generate. */
+/* One entry of `workloads`, with no sweeps left: a file to read, or a workload to generate. */
 #ifndef MS_SETUP_WORKLOAD_ENTRY_H
 #define MS_SETUP_WORKLOAD_ENTRY_H
 

@@ -9,13 +9,14 @@
 #include "core/base/suggest.h"
 #include "workloads/writer.h"
 
-static const ms_graph_format FORMATS[] = {
-    {"native", {".yaml", ".yml"}, ms_native_write},
-    {"wfformat", {".json"}, ms_wfformat_write},
-    {"dot", {".dot", ".gv"}, ms_dot_write},
+static const ms_workload_format FORMATS[] = {
+    {"native", {".yaml", ".yml"}, ms_native_write, NULL},
+    {"wfformat", {".json"}, ms_wfformat_write, NULL},
+    {"dot", {".dot", ".gv"}, ms_dot_write, NULL},
+    {"swf", {".swf"}, NULL, ms_swf_write},
 };
 
-static bool has_extension(const ms_graph_format *format, const char *path) {
+static bool has_extension(const ms_workload_format *format, const char *path) {
     const size_t length = strlen(path) - (ms_ends_with(path, ".gz") ? strlen(".gz") : 0);
     for (size_t i = 0; i < MS_COUNT(format->extensions) && format->extensions[i]; i++) {
         const size_t own = strlen(format->extensions[i]);
@@ -27,14 +28,27 @@ static bool has_extension(const ms_graph_format *format, const char *path) {
     return false;
 }
 
-mosched_status ms_graph_format_for(const char *name, const char *path,
-                                   const ms_graph_format **format, mosched_error *error) {
+static mosched_status check_kind(const ms_workload *workload, const ms_workload_format *format,
+                                 mosched_error *error) {
+    if (workload->log && !format->write_log) {
+        return MS_BAD(error, MS_NOWHERE, "a job log cannot be written as %s, only as swf",
+                      format->name);
+    }
+    return workload->log || format->write_graph
+               ? MOSCHED_OK
+               : MS_BAD(error, MS_NOWHERE,
+                        "a task graph cannot be written as %s, which holds job logs", format->name);
+}
+
+mosched_status ms_workload_format_for(const ms_workload *workload, const char *name,
+                                      const char *path, const ms_workload_format **format,
+                                      mosched_error *error) {
     ms_suggestion nearest = ms_suggestion_for(name ? name : "");
-    *format = &FORMATS[0];
+    *format = &FORMATS[workload->log ? MS_COUNT(FORMATS) - 1 : 0];
     for (size_t i = 0; i < MS_COUNT(FORMATS); i++) {
         if (name ? ms_equal(name, FORMATS[i].name) : has_extension(&FORMATS[i], path)) {
             *format = &FORMATS[i];
-            return MOSCHED_OK;
+            return check_kind(workload, *format, error);
         }
         ms_suggestion_offer(&nearest, FORMATS[i].name);
     }
@@ -64,11 +78,20 @@ static mosched_status replace(const char *path, const char *draft, ms_span bytes
     return MOSCHED_WRITE_FAILED;
 }
 
-mosched_status ms_graph_save(const mosched_graph *graph, const ms_graph_format *format,
-                             const char *path, mosched_error *error) {
+void ms_workload_write(const ms_workload *workload, const ms_workload_format *format,
+                       ms_text *out) {
+    if (workload->log) {
+        format->write_log(workload->log, out);
+    } else {
+        format->write_graph(workload->graph, out);
+    }
+}
+
+mosched_status ms_workload_save(const ms_workload *workload, const ms_workload_format *format,
+                                const char *path, mosched_error *error) {
     ms_text text = {0};
     ms_text draft = {0};
-    format->write(graph, &text);
+    ms_workload_write(workload, format, &text);
     ms_text_addf(&draft, "%s.%ld.part", path, (long)getpid());
     const mosched_status status =
         text.failed || draft.failed

@@ -1,0 +1,71 @@
+#include "workloads/logs/options.h"
+
+#include "core/base/bounds.h"
+#include "core/text/calendar.h"
+#include "core/text/fields.h"
+
+/* Each false word has an even position. */
+#define FLAG_WORDS MS_KEYS("false", "true", "no", "yes", "off", "on")
+
+static mosched_status read_moment(const ms_value *settings, const char *key, ms_moment *moment,
+                                  mosched_error *error) {
+    const char *text = NULL;
+    MS_TRY(ms_get_text(settings, key, &text, error));
+    if (!text) {
+        return MOSCHED_OK;
+    }
+    *moment = (ms_moment){MS_MOMENT_DATE, 0, ms_value_item(settings, key)->place};
+    if (ms_date_parse(ms_span_of(text), &moment->seconds)) {
+        return MOSCHED_OK;
+    }
+    if (text[0] && strpbrk(text + 1, "-/:")) {
+        return MS_BAD(error, moment->place,
+                      "%s must be a time such as '30 d', or a date such as 2021-07-02 or "
+                      "2021-07-02T08:00, not '%.80s'",
+                      key, text);
+    }
+    moment->kind = text[0] == '+' ? MS_MOMENT_RELATIVE : MS_MOMENT_CLOCK;
+    return ms_quantity_parse(text, MS_NOT_NEGATIVE(MS_SECONDS), key, moment->place,
+                             &moment->seconds, error);
+}
+
+/* True for a choice at an odd position. */
+static mosched_status read_switch(const ms_value *settings, const char *key,
+                                  const char *const *choices, bool *on, mosched_error *error) {
+    const ms_value *value = ms_value_get(settings, key);
+    size_t choice = 0;
+    MS_TRY(value ? ms_read_choice(value, choices, key, &choice, error) : MOSCHED_OK);
+    *on = choice % 2;
+    return MOSCHED_OK;
+}
+
+static mosched_status read_whole_nodes(const ms_value *settings, ms_log_options *options,
+                                       mosched_error *error) {
+    const ms_value *value = ms_value_get(settings, "whole_nodes");
+    if (!value || read_switch(settings, "whole_nodes", FLAG_WORDS, &options->all_whole_nodes,
+                              NULL) == MOSCHED_OK) {
+        return MOSCHED_OK;
+    }
+    const bool listed = value->kind == MS_VALUE_LIST;
+    options->whole_partitions = listed ? value->items : value;
+    options->whole_partition_count = listed ? value->count : 1;
+    for (size_t i = 0; i < options->whole_partition_count; i++) {
+        MS_TRY(ms_expect(&options->whole_partitions[i], MS_VALUE_SCALAR,
+                         "a partition of whole_nodes", error));
+    }
+    return MOSCHED_OK;
+}
+
+mosched_status ms_log_options_read(const ms_value *settings, ms_log_options *options,
+                                   mosched_error *error) {
+    *options = (ms_log_options){.load = 1, .beta = 1};
+    MS_TRY(read_moment(settings, "from", &options->from, error));
+    MS_TRY(read_moment(settings, "to", &options->to, error));
+    MS_TRY(ms_get_number(settings, "load", MS_BETWEEN(MS_PLAIN, 1e-3, 1e3), &options->load, error));
+    MS_TRY(ms_get_number(settings, "beta", MS_BETWEEN(MS_PLAIN, 0, 1), &options->beta, error));
+    MS_TRY(ms_get_count(settings, "processors", 1, MS_MAX_JOB_WIDTH, &options->processors, error));
+    MS_TRY(
+        read_switch(settings, "overruns", MS_KEYS("cut", "keep"), &options->keeps_overruns, error));
+    MS_TRY(read_switch(settings, "node_counts", FLAG_WORDS, &options->node_counts, error));
+    return read_whole_nodes(settings, options, error);
+}

@@ -1,0 +1,37 @@
+#include "workloads/logs/profile.h"
+
+static double ratio(double total, double count) {
+    return count > 0 ? total / count : NAN;
+}
+
+ms_log_profile ms_log_profile_of(const mosched_log *log) {
+    ms_log_profile p = {.first_submit = NAN, .last_submit = NAN};
+    double runtimes = 0;
+    double waits = 0;
+    size_t with_wait = 0;
+    for (size_t i = 0; i < log->jobs.count; i++) {
+        const ms_logged_job *job = &log->jobs.items[i];
+        if (job->width > log->processors) {
+            p.first_too_wide = p.too_wide++ ? p.first_too_wide : i;
+            continue;
+        }
+        const bool overruns = job->runtime > job->estimate;
+        const double runtime = overruns && !log->keeps_overruns ? job->estimate : job->runtime;
+        p.first_submit = p.jobs++ ? p.first_submit : job->submit;
+        p.last_submit = job->submit;
+        p.widest = job->width > p.widest ? job->width : p.widest;
+        p.without_estimate += isnan(job->estimate) != 0;
+        p.overruns += overruns;
+        p.work += runtime * job->width;
+        p.work_cut += (job->runtime - runtime) * job->width;
+        runtimes += runtime;
+        if (!isnan(job->wait)) {
+            waits += job->wait;
+            with_wait++;
+        }
+    }
+    p.load = ratio(p.work, (double)log->processors * (p.last_submit - p.first_submit));
+    p.mean_runtime = ratio(runtimes, (double)p.jobs);
+    p.mean_recorded_wait = ratio(waits, (double)with_wait);
+    return p;
+}
