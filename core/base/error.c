@@ -70,6 +70,15 @@ mosched_status ms_note(mosched_notes *notes, mosched_error *error, ms_place plac
     return index == MS_NONE ? MS_NO_MEMORY(error) : MOSCHED_OK;
 }
 
+bool ms_note_limited(mosched_notes *notes, const char *format, va_list values) {
+    enum { MOST = 20 };
+    char message[MOSCHED_MESSAGE_SIZE];
+    compose(message, MS_NOWHERE, format, values);
+    const bool full = mosched_notes_count(notes) >= MOST;
+    return ms_note(notes, NULL, MS_NOWHERE, "%s",
+                   full ? "further warnings were left out" : message) == MOSCHED_OK;
+}
+
 mosched_status mosched_notes_create(mosched_notes **notes, mosched_error *error) {
     *notes = calloc(1, sizeof **notes);
     return *notes ? MOSCHED_OK : MS_NO_MEMORY(error);

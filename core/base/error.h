@@ -2,6 +2,9 @@
 #ifndef MS_BASE_ERROR_H
 #define MS_BASE_ERROR_H
 
+#include <stdarg.h>
+#include <stdbool.h>
+
 #include "mosched/error.h"
 
 typedef struct ms_place {
@@ -34,6 +37,10 @@ mosched_status ms_error_locate(mosched_error *error, mosched_status status, ms_p
 /* Adds a warning, unless the same one is there already. */
 mosched_status ms_note(mosched_notes *notes, mosched_error *error, ms_place place,
                        const char *format, ...) MOSCHED_PRINTF(4, 5);
+
+/* The same for a scheduler's or a policy's, of which only the first few are kept. False if memory
+ * ran out. */
+bool ms_note_limited(mosched_notes *notes, const char *format, va_list values) MOSCHED_PRINTF(2, 0);
 
 /* The ending of an English plural: "" for 1, else "s". */
 static inline const char *ms_plural(size_t count) {

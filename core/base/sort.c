@@ -100,6 +100,39 @@ void ms_sort_keyed(ms_keyed *items, ms_keyed *spare, size_t count) {
     bucket_sort(items, spare, count, MOST_ROUNDS);
 }
 
+/* Moves the numbers below the pivot, or with `or_equal` up to it, to the start, and counts them. It
+ * has no branch that could be mispredicted. */
+static size_t partition(double *numbers, size_t count, double pivot, bool or_equal) {
+    size_t below = 0;
+    for (size_t i = 0; i < count; i++) {
+        const double number = numbers[i];
+        numbers[i] = numbers[below];
+        numbers[below] = number;
+        below += (number < pivot) | (or_equal & (number == pivot));
+    }
+    return below;
+}
+
+/* Hoare's selection, with pivots from places that no ordinary input lines up with. */
+double ms_select(double *numbers, size_t count, size_t rank) {
+    for (size_t place = 0;;) {
+        place = place * 1103515245U + 12345U;
+        const double pivot = numbers[(place >> 8U) % count];
+        const size_t below = partition(numbers, count, pivot, false);
+        if (rank < below) {
+            count = below;
+            continue;
+        }
+        const size_t passed = below + partition(numbers + below, count - below, pivot, true);
+        if (rank < passed) {
+            return pivot;
+        }
+        numbers += passed;
+        count -= passed;
+        rank -= passed;
+    }
+}
+
 static bool comes_first(ms_keyed a, ms_keyed b) {
     return a.key < b.key || (a.key == b.key && a.index < b.index);
 }

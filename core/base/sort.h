@@ -13,6 +13,10 @@ typedef struct ms_keyed {
  * ties to the C library. `spare` has room for `count` more. */
 void ms_sort_keyed(ms_keyed *items, ms_keyed *spare, size_t count);
 
+/* The number with this rank, from 0, in rising order. It moves the numbers, of which none is NaN.
+ */
+double ms_select(double *numbers, size_t count, size_t rank);
+
 /* Gives the least key first, and of equal keys the least index. Start with {.items}. */
 typedef struct ms_heap {
     ms_keyed *items; /* with room for all that it will hold; the first is the least */

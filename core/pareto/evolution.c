@@ -76,7 +76,7 @@ static void advance(const ms_evolution *e, ms_pool *p, uint64_t allowed) {
 
 static mosched_status deliver_front(const ms_species *species, const ms_pool *p,
                                     mosched_error *error) {
-    for (size_t i = 0; i < p->living; i++) {
+    for (size_t i = 0; species->deliver && i < p->living; i++) {
         if (p->members[i].rank == 0) {
             MS_TRY(species->deliver(species->context, p->members[i].solution, error));
         }

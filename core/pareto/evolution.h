@@ -23,7 +23,7 @@ typedef struct ms_species {
     ms_score (*found)(void *context, size_t index, ms_birth *birth);
     /* Makes and scores a child. */
     ms_score (*breed)(void *context, const void *mother, const void *father, ms_birth *birth);
-    /* Receives the undominated members of the first generation, and of the last. */
+    /* Receives the undominated members of the first generation, and of the last; may be NULL. */
     mosched_status (*deliver)(void *context, const void *genome, mosched_error *error);
     /* Sees the living after each generation; may be NULL. */
     void (*observe)(void *context, const ms_member *living, size_t count);

@@ -1,7 +1,9 @@
 #include "schedulers/builtins.h"
+#include "energy/policies/builtins.h"
 #include "experiments/setup/platform_source.h"
 #include "game/builtins.h"
 #include "mosched/setup.h"
+#include "schedulers/batch/builtins.h"
 #include "workloads/generator.h"
 #include "workloads/reader.h"
 
@@ -36,6 +38,18 @@ mosched_status mosched_register_builtins(mosched_registry *registry, mosched_err
         &ms_bargaining.descriptor,
         &ms_nash_ga.descriptor,
         &ms_import.descriptor,
+        &ms_fcfs.descriptor,
+        &ms_easy.descriptor,
+        &ms_conservative.descriptor,
+        &ms_recorded.descriptor,
+        &ms_always_on.descriptor,
+        &ms_idle_timeout.descriptor,
+        &ms_consolidate.descriptor,
+        &ms_coolest.descriptor,
+        &ms_top_dvfs.descriptor,
+        &ms_fixed_dvfs.descriptor,
+        &ms_efficient_dvfs.descriptor,
+        &ms_relaxed_dvfs.descriptor,
         &ms_wfformat_reader.descriptor,
         &ms_dax_reader.descriptor,
         &ms_dot_reader.descriptor,

@@ -1,17 +1,11 @@
-/* The runner: calls a scheduler, checks and scores what it proposes, and keeps the front. */
-#include <stdarg.h>
-#include <stdio.h>
+#include "schedulers/toolkit/run.h"
 
-#include "core/base/bounds.h"
-#include "core/base/quantity.h"
 #include "core/model/options.h"
 #include "core/model/schedule.h"
 #include "core/pareto/effort.h"
 #include "mosched/scheduler.h"
 #include "schedulers/toolkit/front.h"
 #include "schedulers/toolkit/slack.h"
-
-enum { MOST_WARNINGS = 20 };
 
 struct mosched_run {
     ms_arena arena;
@@ -52,9 +46,7 @@ size_t mosched_run_threads(const mosched_run *run) {
 }
 
 size_t mosched_run_points(const mosched_run *run) {
-    const double points = mosched_options_number(run->options, "points", MS_LARGEST_WHOLE);
-    return (size_t)fmin(fmax(points, 1),
-                        MS_LARGEST_WHOLE); /* a plugin's own option may be anything */
+    return run->front->points;
 }
 
 mosched_effort *mosched_run_effort(mosched_run *run) {
@@ -74,17 +66,10 @@ void *mosched_run_alloc(mosched_run *run, size_t count, size_t size) {
 }
 
 void mosched_run_warn(mosched_run *run, const char *format, ...) {
-    char message[MOSCHED_MESSAGE_SIZE];
     va_list values;
     va_start(values, format);
-    (void)vsnprintf(message, sizeof message, format, values);
+    run->arena.failed |= !ms_note_limited(run->front->notes, format, values);
     va_end(values);
-    mosched_notes *notes = run->front->notes;
-    const bool full = mosched_notes_count(notes) >= MOST_WARNINGS;
-    if (ms_note(notes, NULL, MS_NOWHERE, "%s", full ? "further warnings were left out" : message) !=
-        MOSCHED_OK) {
-        run->arena.failed = true;
-    }
 }
 
 /* A certificate is for the schedule that was proposed, so it lapses if that changes. */
@@ -212,9 +197,7 @@ static mosched_status check_request(const mosched_run *run, mosched_error *error
                       "%s does not support task graphs: it lacks MOSCHED_FEATURE_GRAPHS",
                       descriptor->name);
     }
-    MS_TRY(ms_options_check(run->options, error));
-    return ms_quantity_check((double)run->settings.threads, MS_BETWEEN(MS_WHOLE, 1, MS_MAX_THREADS),
-                             "threads", MS_NOWHERE, error);
+    return ms_options_check(run->options, error);
 }
 
 /* What the runner saw for itself counts before what the scheduler says. */
@@ -259,7 +242,7 @@ static void review_proof(mosched_run *run) {
 static void review_certificates(mosched_run *run) {
     for (size_t i = 0; i < mosched_front_count(run->front); i++) {
         if (mosched_front_certificate(run->front, i).standing == MOSCHED_UNSETTLED) {
-            mosched_run_warn(run, "the game did not converge at every point; see their max_gain");
+            mosched_run_warn(run, "the game did not converge at some points; see their max_gain");
             return;
         }
     }
@@ -268,38 +251,21 @@ static void review_certificates(mosched_run *run) {
 static mosched_status execute(mosched_run *run, mosched_error *error) {
     MS_TRY(check_request(run, error));
     run->options->stray = &run->stray;
-    run->effort = ms_effort_start(ms_options_evaluations(run->options),
-                                  mosched_options_number(run->options, "seconds", INFINITY),
-                                  run->settings.progress);
-    MS_TRY(ms_front_create(run->problem, &run->front, error));
+    ms_front_begin(run->front, run->options, &run->settings, &run->effort);
     MS_TRY(mosched_evaluator_create(run->problem, &run->evaluator, error));
     MS_TRY(mosched_builder_create(run->problem, &run->builder, error));
-    ms_trace *trace = ms_trace_of(run);
-    *trace = (ms_trace){.is_on = mosched_options_flag(run->options, MS_TRACE),
-                        .effort = &run->effort,
-                        .objectives = run->problem->objective_count,
-                        .points = mosched_run_points(run)};
     MS_TRY(call_scheduler(run, error));
     review_proof(run);
-    MS_TRY(ms_archive_thin(&run->front->archive, mosched_run_points(run), error));
+    run->effort.spent = run->effort.spent ? run->effort.spent : run->proposals;
+    MS_TRY(ms_front_finish(run->front, error));
     review_certificates(run);
-    run->front->evaluations = run->effort.spent ? run->effort.spent : run->proposals;
-    run->front->seconds = ms_effort_elapsed(&run->effort);
-    for (size_t i = ms_trace_begin(trace, true) ? mosched_front_count(run->front) : 0; i-- > 0;) {
-        ms_trace_add(trace, &run->front->archive.members.items[i].score);
-    }
-    return ms_trace_finish(trace, error);
+    return run->arena.failed ? MS_NO_MEMORY(error) : MOSCHED_OK;
 }
 
-mosched_status mosched_solve(const mosched_problem *problem, const mosched_options *options,
-                             const mosched_settings *settings, mosched_front **front,
-                             mosched_error *error) {
-    mosched_run run = {.problem = problem, .settings = MOSCHED_DEFAULT_SETTINGS};
-    *front = NULL;
-    if (settings && settings->size < sizeof *settings) {
-        return MS_BAD(error, MS_NOWHERE, "settings must start from MOSCHED_DEFAULT_SETTINGS");
-    }
-    run.settings = settings ? *settings : run.settings;
+mosched_status ms_solve_graph(const mosched_problem *problem, const mosched_options *options,
+                              const mosched_settings *settings, mosched_front *front,
+                              mosched_error *error) {
+    mosched_run run = {.problem = problem, .settings = *settings, .front = front};
     mosched_status status = ms_options_copy(options, &run.options, error);
     if (status == MOSCHED_OK) {
         status = execute(&run, error);
@@ -308,10 +274,5 @@ mosched_status mosched_solve(const mosched_problem *problem, const mosched_optio
     mosched_builder_free(run.builder);
     mosched_evaluator_free(run.evaluator);
     ms_arena_free(&run.arena);
-    if (status == MOSCHED_OK) {
-        *front = run.front;
-    } else {
-        mosched_front_free(run.front);
-    }
     return status;
 }

@@ -111,6 +111,9 @@ static void check_all(const mosched_registry *registry, const fixture *f, const 
     const mosched_descriptor *scheduler = NULL;
     for (size_t i = 0; (scheduler = mosched_registry_at(registry, MOSCHED_KIND_SCHEDULER, i));
          i++) {
+        if (scheduler->features & MOSCHED_FEATURE_BATCH) {
+            continue;
+        }
         const bool searches = scheduler->features & MOSCHED_FEATURE_SEARCH;
         mosched_front *one = run(scheduler, f, seed, 1);
         if (!one) {

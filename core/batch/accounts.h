@@ -1,0 +1,68 @@
+/* Energy, heat, faults and rent in a simulation.
+ *
+ * With heat, sleep or a time series, each node has an account in the engine's ledger. Otherwise
+ * nothing depends on when or on which node a job runs, so each block of nodes is booked once, by
+ * its type. */
+#ifndef MS_BATCH_ACCOUNTS_H
+#define MS_BATCH_ACCOUNTS_H
+
+#include "core/batch/replay.h"
+#include "core/engine/ledger.h"
+
+typedef struct ms_node_account {
+    ms_account account;
+    const ms_state *state; /* NULL while `load` defines it */
+    double since;
+    mosched_power_state power_state;
+    uint32_t cores; /* that run */
+    uint32_t cycles;
+    bool had_job;
+    ms_core_load load;
+    double seconds[MS_POWER_STATES];
+} ms_node_account;
+
+typedef struct ms_type_account {
+    double totals[MS_TOTALS]; /* above idling */
+    size_t busy_nodes;
+    double since, busy_seconds; /* of those */
+    bool had_job;
+} ms_type_account;
+
+/* One of `nodes` and `types` is NULL. */
+typedef struct ms_accounts {
+    const mosched_problem *problem;
+    double opened;
+    ms_node_account *nodes;
+    ms_ledger *ledger;
+    ms_state *blends; /* for the ledger's queued stays */
+    ms_type_account *types;
+} ms_accounts;
+
+/* The arena has failed if memory ran out. */
+ms_accounts ms_accounts_create(const mosched_problem *problem, bool by_node, double now,
+                               ms_arena *arena);
+
+/* By node: it runs nothing, and goes into this state. */
+void ms_accounts_rest(const ms_accounts *accounts, size_t node, ms_rest rest, double now);
+/* By node: a job starts or stops running on a block. */
+void ms_accounts_run(const ms_accounts *accounts, const mosched_block *block, bool starts,
+                     double now);
+/* By node: brings all up to this time. */
+void ms_accounts_catch_up(const ms_accounts *accounts, double now);
+double ms_accounts_temperature(const ms_accounts *accounts, size_t node, double now);
+
+/* By type: so many of its nodes have a job from now on. */
+static inline void ms_accounts_count(const ms_accounts *a, size_t type, size_t busy, double now) {
+    ms_type_account *t = &a->types[type];
+    t->busy_seconds += (double)t->busy_nodes * (now - t->since);
+    t->busy_nodes = busy;
+    t->since = now;
+}
+/* By type: a job has run on a block for so long. */
+void ms_accounts_book(const ms_accounts *accounts, const mosched_block *block, double seconds);
+
+/* Fills the replay's seconds and joules, its nodes if it has room for them, and the metrics that
+ * follow from physics. */
+void ms_accounts_close(const ms_accounts *accounts, double now, mosched_replay *replay);
+
+#endif

@@ -1,0 +1,227 @@
+#include "core/batch/simulation.h"
+
+#define ROUNDING (1 + 1e-9)
+#define PATIENCE 3600.0 /* s, for idle nodes to fall asleep before a job breaks the cap */
+
+/* Of one node of a type, with cooling. */
+typedef struct ms_ceilings {
+    double watts[MS_NODE_STATES];
+    double *running; /* by level: what all its cores add */
+    double waking;   /* what a held node may add until it is awake */
+} ceilings;
+
+static double watts_at(const ms_power_state *state, double celsius) {
+    return state->watts + state->joules_per_degree * state->inverse_tau * (celsius - state->steady);
+}
+
+static ceilings ceilings_of(const ms_node_type *type, double cooling, ms_arena *arena) {
+    double coolest = 0;
+    double hottest = 0;
+    ms_temperature_range(type, &coolest, &hottest);
+    const double idle = cooling * watts_at(&type->rest[MS_IDLE], hottest);
+    const double asleep = cooling * type->rest[MS_ASLEEP].watts;
+    const double entering = ms_max(ms_max(idle, asleep), cooling * type->rest[MS_ENTERING].watts);
+    const double waking = ms_max(idle, cooling * type->rest[MS_WAKING].watts);
+    const ceilings c = {.watts = {[MOSCHED_NODE_HELD] = idle,
+                                  [MOSCHED_NODE_IDLE] = idle,
+                                  [MOSCHED_NODE_ENTERING] = entering,
+                                  [MOSCHED_NODE_ASLEEP] = asleep,
+                                  [MOSCHED_NODE_WAKING] = waking},
+                        .running = MS_NEW(arena, double, type->level_count),
+                        .waking = ms_max(entering, waking) - idle};
+    for (size_t level = 0; c.running && level < type->level_count; level++) {
+        c.running[level] =
+            ms_max(0, cooling * watts_at(&type->levels[level].state, hottest) - idle);
+    }
+    return c;
+}
+
+void ms_caps_set_up(mosched_batch *b, const mosched_options *options) {
+    const mosched_platform *platform = b->problem->platform;
+    ms_caps *c = &b->caps;
+    *c = (ms_caps){.allowed_cores = SIZE_MAX,
+                   .power_cap = mosched_options_number(options, "power_cap", INFINITY),
+                   .period_energy = mosched_options_number(options, "period_energy", INFINITY),
+                   .period_budget = mosched_options_number(options, "period_budget", INFINITY),
+                   .period = mosched_options_number(options, "period", INFINITY),
+                   .throttles = mosched_options_flag(options, "throttle"),
+                   .period_start = b->now,
+                   .empty_since = b->now};
+    c->has_budgets = isfinite(c->period_energy) || isfinite(c->period_budget);
+    if (c->has_budgets || isfinite(c->power_cap)) {
+        c->draws = MS_ROOM(&b->arena, ms_draw, b->problem->batch.job_count);
+        c->ceilings = MS_NEW(&b->arena, ceilings, platform->type_count);
+    }
+    for (size_t type = 0; c->ceilings && type < platform->type_count; type++) {
+        c->ceilings[type] =
+            ceilings_of(&platform->types[type], platform->cooling_factor, &b->arena);
+    }
+}
+
+size_t ms_caps_managed_cores(const mosched_batch *b, const mosched_block *blocks, size_t count) {
+    size_t cores = 0;
+    for (const mosched_block *block = blocks; block < blocks + count; block++) {
+        if (ms_fleet_of(&b->machine, block->first_node)->managed) {
+            cores += (size_t)block->node_count * block->cores;
+        }
+    }
+    return cores;
+}
+
+bool ms_caps_allow_cores(const mosched_batch *b) {
+    const size_t held = b->machine.managed_held;
+    if (held == 0 || b->caps.allowed_cores == SIZE_MAX) {
+        return true;
+    }
+    const size_t cores = ms_caps_managed_cores(b, ms_offered_blocks(b), b->offer.block_count);
+    return cores == 0 || held + cores <= b->caps.allowed_cores;
+}
+
+/* Of all nodes, without the jobs. */
+static double resting_watts(const mosched_batch *b) {
+    double watts = 0;
+    for (size_t type = 0; type < b->problem->platform->type_count; type++) {
+        for (size_t state = 0; state < MS_NODE_STATES; state++) {
+            watts +=
+                (double)b->machine.fleets[type].counts[state] * b->caps.ceilings[type].watts[state];
+        }
+    }
+    return watts;
+}
+
+/* The offer's own draw, and what it adds to the resting watts. */
+static ms_draw draw_of_offer(const mosched_batch *b, double *roused) {
+    const mosched_block *blocks = ms_offered_blocks(b);
+    ms_draw draw = {0, 0};
+    double waking = 0;
+    *roused = 0;
+    for (const mosched_block *block = blocks; block < blocks + b->offer.block_count; block++) {
+        const ms_node_type *type = ms_type_of(b->problem->platform, block->first_node);
+        const ceilings *c = &b->caps.ceilings[b->problem->platform->type_of[block->first_node]];
+        const double nodes = (double)block->node_count * block->cores / (double)type->cores;
+        draw.watts += nodes * c->running[block->level];
+        draw.rent += nodes * type->rent;
+        if (b->machine.nodes[block->first_node].phase != MOSCHED_NODE_IDLE) {
+            const mosched_node_state state = ms_machine_state(&b->machine, block->first_node);
+            waking += block->node_count * c->waking;
+            *roused += block->node_count * (c->watts[MOSCHED_NODE_HELD] - c->watts[state]);
+        }
+    }
+    draw.watts = ms_max(draw.watts, waking);
+    return draw;
+}
+
+double ms_caps_offered_watts(const mosched_batch *b) {
+    double roused = 0;
+    const ms_draw draw = draw_of_offer(b, &roused);
+    return draw.watts + roused;
+}
+
+double ms_caps_spare_watts(const mosched_batch *b) {
+    return b->caps.power_cap * ROUNDING - resting_watts(b) - b->caps.jobs.watts;
+}
+
+double ms_caps_needed_watts(const mosched_batch *b, size_t job) {
+    const mosched_platform *platform = b->problem->platform;
+    double most = 0; /* for one core */
+    for (size_t type = 0; type < platform->type_count; type++) {
+        if (platform->types[type].count &&
+            ms_may_use(&b->problem->batch, platform, &b->jobs[job], type)) {
+            const size_t level = b->caps.throttles ? 0 : ms_level_for(b, job, type);
+            most = ms_max(most, b->caps.ceilings[type].running[level] /
+                                    (double)platform->types[type].cores);
+        }
+    }
+    return most * b->jobs[job].width;
+}
+
+static void add_draw(ms_draw *sum, ms_draw draw, double seconds) {
+    sum->watts += draw.watts * seconds;
+    sum->rent += draw.rent * seconds;
+}
+
+/* From `from` to `to`, on top of `sum`: the nodes as they are, and the jobs until their estimates.
+ */
+static bool keeps_budgets(const mosched_batch *b, ms_draw sum, double from, double to) {
+    const ms_caps *c = &b->caps;
+    add_draw(&sum, (ms_draw){resting_watts(b), 0}, to - from);
+    for (size_t i = 0; i < b->running.count && b->running.jobs[i].end > from; i++) {
+        add_draw(&sum, c->draws[b->running.jobs[i].job], ms_min(b->running.jobs[i].end, to) - from);
+    }
+    const double price = ms_max(b->problem->platform->price_per_joule, 0);
+    return sum.watts <= c->period_energy * ROUNDING &&
+           sum.rent + sum.watts * price <= c->period_budget * ROUNDING;
+}
+
+/* With more resting watts, and a draw until `end`. No later period can take more than the next. */
+static bool can_afford(const mosched_batch *b, double roused, ms_draw draw, double end) {
+    const double turn = b->caps.period_start + b->caps.period;
+    ms_draw present = b->caps.spent;
+    ms_draw next = {roused * b->caps.period, 0};
+    present.watts += roused * (turn - b->now);
+    add_draw(&present, draw, ms_min(end, turn) - b->now);
+    add_draw(&next, draw, ms_min(ms_max(end - turn, 0), b->caps.period));
+    return !b->caps.has_budgets || (keeps_budgets(b, present, b->now, turn) &&
+                                    keeps_budgets(b, next, turn, turn + b->caps.period));
+}
+
+bool ms_caps_admit(mosched_batch *b, bool last_resort) {
+    ms_caps *c = &b->caps;
+    double roused = 0;
+    b->offer.draw = draw_of_offer(b, &roused);
+    const bool over_cap = b->offer.draw.watts + roused > ms_caps_spare_watts(b);
+    const bool over_budget = !can_afford(b, roused, b->offer.draw, b->offer.end);
+    b->offer.breaks_cap = over_cap || over_budget;
+    if (!b->offer.breaks_cap) {
+        return true;
+    }
+    const bool sleeps = b->deciders[MS_POWER_POLICY].calls.decide != NULL;
+    const bool alone = last_resort && b->running.count == 0;
+    const double settled = c->empty_since + (over_cap && sleeps ? PATIENCE : 0);
+    const bool fresh = !over_budget || c->empty_since <= c->period_start;
+    if (over_budget) {
+        mosched_batch_remind(b, c->period_start + c->period);
+    }
+    if (alone && settled > b->now) {
+        mosched_batch_remind(b, settled);
+    }
+    return alone && fresh && settled <= b->now;
+}
+
+bool ms_caps_allow_change(const mosched_batch *b, size_t node, mosched_node_state to) {
+    if (!b->caps.draws) {
+        return true;
+    }
+    const ceilings *c = &b->caps.ceilings[b->problem->platform->type_of[node]];
+    const double added = c->watts[to] - c->watts[b->machine.nodes[node].phase];
+    const double spare = ms_caps_spare_watts(b);
+    if (to ==
+        MOSCHED_NODE_ENTERING) { /* where the cap is broken already, only sleep can mend that */
+        return added <= spare || spare < 0 || b->running.count == 0;
+    }
+    return added <= spare && can_afford(b, added, (ms_draw){0, 0}, b->now);
+}
+
+void ms_caps_take(mosched_batch *b) {
+    b->caps.draws[b->offer.job] = b->offer.draw;
+    add_draw(&b->caps.jobs, b->offer.draw, 1);
+    b->caps.breaches += b->offer.breaks_cap;
+}
+
+void ms_caps_give_back(mosched_batch *b, size_t job) {
+    add_draw(&b->caps.jobs, b->caps.draws[job], -1);
+    if (b->running.count == 0) {
+        b->caps.jobs = (ms_draw){0, 0}; /* exactly, whatever the rounding */
+    }
+    b->caps.empty_since = b->now;
+}
+
+void ms_caps_spend(mosched_batch *b, double until) {
+    ms_caps *c = &b->caps;
+    if (until >= c->period_start + c->period) {
+        c->period_start += c->period * ms_max(1, floor((until - c->period_start) / c->period));
+        c->spent = (ms_draw){0, 0};
+    }
+    add_draw(&c->spent, (ms_draw){resting_watts(b) + c->jobs.watts, c->jobs.rent},
+             ms_max(0, until - ms_max(b->now, c->period_start)));
+}

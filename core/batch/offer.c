@@ -1,0 +1,90 @@
+/* What a job would get now, and starting it. */
+#include "core/batch/simulation.h"
+
+size_t ms_level_for(const mosched_batch *b, size_t job, size_t type) {
+    return b->dvfs->level ? b->dvfs->level(b, b->dvfs_settings, job, type)
+                          : b->problem->platform->types[type].level_count - 1;
+}
+
+/* Sets each block's level so many steps below the chosen one, and the offer's times. Returns true
+ * if some level could go lower. */
+static bool set_levels(mosched_batch *b, size_t job, const ms_booking *booking, size_t steps) {
+    const mosched_platform *platform = b->problem->platform;
+    ms_offer *offer = &b->offer;
+    mosched_block *blocks = ms_offered_blocks(b);
+    size_t type = MS_NONE;
+    size_t level = 0;
+    bool lower = false;
+    offer->stretch = offer->block_count ? 0 : 1;
+    for (mosched_block *block = blocks; block < blocks + offer->block_count; block++) {
+        if (type != platform->type_of[block->first_node]) {
+            type = platform->type_of[block->first_node];
+            level = booking ? booking->levels[type] : ms_level_for(b, job, type);
+            level -= steps < level ? steps : level;
+            lower |= level > 0;
+            offer->stretch = ms_max(offer->stretch, ms_stretch(&b->problem->batch, platform,
+                                                               &b->jobs[job], type, level));
+        }
+        block->level = (uint16_t)level;
+    }
+    offer->end = offer->start + b->jobs[job].estimate * offer->stretch;
+    return lower;
+}
+
+static bool keeps_caps(mosched_batch *b, size_t job, const ms_booking *booking) {
+    for (size_t steps = 0;; steps++) {
+        const bool lower = set_levels(b, job, booking, steps) && b->caps.throttles;
+        if (ms_caps_admit(b, !lower)) {
+            return true;
+        }
+        if (!lower) {
+            return false;
+        }
+    }
+}
+
+bool ms_offer_make(mosched_batch *b, size_t job, const ms_booking *booking) {
+    b->offer.job = MS_NONE;
+    if (b->jobs[job].width > b->machine.free_cores ||
+        !ms_choose_nodes(b, &b->jobs[job], booking ? booking->cores : NULL) ||
+        !ms_caps_allow_cores(b)) {
+        return false;
+    }
+    if (!b->caps.draws) {
+        set_levels(b, job, booking, 0);
+    } else if (!keeps_caps(b, job, booking)) {
+        return false;
+    }
+    b->offer.job = job;
+    return true;
+}
+
+void ms_offer_force(mosched_batch *b, size_t job) {
+    if (!ms_choose_nodes(b, &b->jobs[job], NULL)) {
+        ms_batch_job loose = b->jobs[job];
+        loose.nodes = 0;
+        loose.whole_nodes = false;
+        ms_choose_nodes(b, &loose, NULL);
+    }
+    set_levels(b, job, NULL, 0);
+    b->offer.job = job;
+}
+
+bool mosched_batch_fits(mosched_batch *b, size_t job) {
+    return ms_batch_expect_waiting(b, job, __func__) &&
+           (b->offer.job == job || ms_offer_make(b, job, NULL));
+}
+
+void mosched_batch_start(mosched_batch *b, size_t job) {
+    if (!ms_batch_expect_waiting(b, job, __func__)) {
+        return;
+    }
+    if (b->offer.job == job || ms_offer_make(b, job, NULL)) {
+        b->reservation.job = MS_NONE;
+        ms_batch_launch(b);
+    } else {
+        ms_batch_fault(b, "started job '%.80s', of %u cores, which does not fit; %zu are free",
+                       mosched_log_job_name(b->problem->log, b->jobs[job].logged),
+                       b->jobs[job].width, b->machine.free_cores);
+    }
+}

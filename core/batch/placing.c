@@ -1,0 +1,236 @@
+/* Choosing a job's nodes, from those that are free. */
+#include "core/batch/simulation.h"
+
+/* Of the empty nodes, the ones that would be ready sooner come first. */
+static const mosched_node_state DORMANT[] = {MOSCHED_NODE_WAKING, MOSCHED_NODE_ASLEEP,
+                                             MOSCHED_NODE_ENTERING};
+
+typedef struct placing {
+    mosched_batch *b;
+    const ms_batch_job *job;
+    const uint32_t *quota;
+    size_t left; /* units */
+    /* Of the type at hand. */
+    const ms_fleet *fleet;
+    ms_demand demand;
+    size_t wanted; /* units */
+} placing;
+
+static size_t smaller(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
+static void note_waking(mosched_batch *b, size_t first, size_t count) {
+    for (size_t node = first; node < first + count; node++) {
+        b->offer.wakes |= b->machine.nodes[node].phase != MOSCHED_NODE_IDLE;
+        b->offer.start = ms_max(b->offer.start, ms_machine_ready(&b->machine, node, b->now));
+    }
+}
+
+static void add_block(placing *p, size_t first, size_t count, size_t cores) {
+    ms_offer *offer = &p->b->offer;
+    const size_t units = count * ms_units_from(p->demand, cores);
+    ms_offered_blocks(p->b)[offer->block_count++] = (mosched_block){
+        .first_node = (uint16_t)first, .node_count = (uint16_t)count, .cores = (uint32_t)cores};
+    offer->cores += count * cores;
+    p->wanted -= smaller(units, p->wanted);
+    p->left -= smaller(units, p->left);
+    if (p->b->machine.nodes[first].phase != MOSCHED_NODE_IDLE) {
+        note_waking(p->b, first, count);
+    }
+}
+
+/* Takes what the job wants of a node with this many free cores, if they are of use. */
+static void take_from(placing *p, size_t node, size_t free) {
+    if (p->wanted && ms_units_from(p->demand, free)) {
+        add_block(p, node, 1, p->demand.each ? p->demand.each : smaller(free, p->wanted));
+    }
+}
+
+/* Takes the empty nodes in this state that the job has full use for. Returns where to look for the
+ * next. */
+static size_t take_empty(placing *p, mosched_node_state state) {
+    const ms_node_set *set = &p->fleet->sets[state];
+    const size_t cores = p->demand.each ? p->demand.each : p->fleet->type->cores;
+    const size_t worth = ms_units_from(p->demand, cores);
+    const size_t useful = p->demand.each ? p->wanted + worth - 1 : p->wanted;
+    size_t node = set->first;
+    for (size_t nodes = smaller(worth == 1 ? useful : useful / worth, p->fleet->counts[state]);
+         nodes;) {
+        node = ms_node_set_next(set, node);
+        const size_t count = ms_node_set_stretch(set, node, nodes);
+        add_block(p, node, count, cores);
+        node += count;
+        nodes -= count;
+    }
+    return node;
+}
+
+static void take_next_empty(placing *p, mosched_node_state state, size_t from) {
+    const size_t node = p->wanted ? ms_node_set_next(&p->fleet->sets[state], from) : MS_NONE;
+    if (node != MS_NONE) {
+        take_from(p, node, p->fleet->type->cores);
+    }
+}
+
+static size_t free_on_shared(const placing *p, size_t node) {
+    return p->fleet->type->cores - p->b->machine.nodes[node].taken;
+}
+
+#define EACH_SHARED(p, node)                                                                       \
+    for (size_t node = (p)->fleet->sets[MOSCHED_NODE_HELD].first;                                  \
+         ((node) = ms_node_set_next(&(p)->fleet->sets[MOSCHED_NODE_HELD], node)) != MS_NONE;       \
+         (node)++) /* NOLINT(bugprone-macro-parentheses) */
+
+/* Puts what is left onto the awake, shared node that it fills best, if there is one. */
+static void take_best_fit(placing *p) {
+    size_t best = MS_NONE;
+    size_t least = p->fleet->type->cores;
+    EACH_SHARED(p, node) {
+        const size_t free = free_on_shared(p, node);
+        if (free >= p->wanted && free < least &&
+            p->b->machine.nodes[node].phase == MOSCHED_NODE_IDLE) {
+            best = node;
+            least = free;
+        }
+        if (least == p->wanted) {
+            break;
+        }
+    }
+    if (best != MS_NONE) {
+        take_from(p, best, least);
+    }
+}
+
+static void take_shared(placing *p, bool awake) {
+    EACH_SHARED(p, node) {
+        if (p->wanted == 0) {
+            break;
+        }
+        if ((p->b->machine.nodes[node].phase == MOSCHED_NODE_IDLE) == awake) {
+            take_from(p, node, free_on_shared(p, node));
+        }
+    }
+}
+
+static void consolidate_on_type(placing *p) {
+    if (p->demand.each) {
+        take_shared(p, true);
+    }
+    const size_t next = take_empty(p, MOSCHED_NODE_IDLE);
+    if (p->wanted && !p->demand.each) {
+        take_best_fit(p);
+        take_next_empty(p, MOSCHED_NODE_IDLE, next);
+        take_shared(p, true);
+    }
+    if (p->wanted) {
+        take_shared(p, false);
+    }
+    for (size_t i = 0; p->wanted && i < MS_COUNT(DORMANT); i++) {
+        take_next_empty(p, DORMANT[i], take_empty(p, DORMANT[i]));
+    }
+}
+
+/* Makes this the type at hand. False if the job can have nothing of it. */
+static bool turn_to(placing *p, size_t type) {
+    const mosched_problem *problem = p->b->problem;
+    p->fleet = &p->b->machine.fleets[type];
+    p->demand = ms_demand_of(p->job, p->fleet->type);
+    p->wanted = p->left;
+    if (p->quota) {
+        const size_t each = p->demand.each ? p->demand.each : 1;
+        p->wanted = smaller(p->left, p->quota[type] / each * p->demand.worth);
+    }
+    return p->wanted && p->demand.worth && p->fleet->free_cores &&
+           ms_may_use(&problem->batch, problem->platform, p->job, type);
+}
+
+static size_t units_on_type(const placing *p, bool awake) {
+    const ms_fleet *fleet = p->fleet;
+    const size_t dormant =
+        fleet->type->count - fleet->counts[MOSCHED_NODE_HELD] - fleet->counts[MOSCHED_NODE_IDLE];
+    if (!p->demand.each) {
+        return fleet->free_cores - awake * dormant * fleet->type->cores;
+    }
+    size_t nodes = fleet->counts[MOSCHED_NODE_IDLE] + !awake * dormant;
+    EACH_SHARED(p, node) {
+        nodes += free_on_shared(p, node) >= p->demand.each;
+    }
+    return nodes * p->demand.worth;
+}
+
+/* The fastest type that holds all of the job, on awake nodes if any does; else all, by speed. */
+static void consolidate(placing *p) {
+    const ms_batch_tables *tables = &p->b->problem->batch;
+    for (size_t i = 0; tables->used_types > 1 && p->left && i < 2 * tables->used_types; i++) {
+        if (turn_to(p, tables->by_speed[i % tables->used_types]) && p->wanted == p->left &&
+            units_on_type(p, i < tables->used_types) >= p->left) {
+            consolidate_on_type(p);
+        }
+    }
+    for (size_t i = 0; p->left && i < tables->used_types; i++) {
+        if (turn_to(p, tables->by_speed[i])) {
+            consolidate_on_type(p);
+        }
+    }
+}
+
+/* Lists the free nodes that the job may have, the awake ones or the others, by their scores. */
+static size_t rank_nodes(placing *p, bool awake) {
+    mosched_batch *b = p->b;
+    size_t count = 0;
+    for (size_t type = 0; type < b->problem->platform->type_count; type++) {
+        for (size_t state = turn_to(p, type) ? 0 : MS_NODE_STATES; state < MS_NODE_STATES;
+             state++) {
+            const ms_node_set *set = &p->fleet->sets[state];
+            for (size_t node = set->first; (node = ms_node_set_next(set, node)) != MS_NONE;
+                 node++) {
+                if ((b->machine.nodes[node].phase == MOSCHED_NODE_IDLE) == awake) {
+                    b->candidates[count++] =
+                        (ms_keyed){b->placement->score(b, (size_t)(p->job - b->jobs), node), node};
+                }
+            }
+        }
+    }
+    ms_sort_keyed(b->candidates, b->candidates + count, count);
+    return count;
+}
+
+/* Each node gets a block of its own. */
+static void take_by_score(placing *p) {
+    mosched_batch *b = p->b;
+    const mosched_platform *platform = b->problem->platform;
+    if (p->quota) {
+        p->quota = memcpy(b->quota_left, p->quota, platform->type_count * sizeof *p->quota);
+    }
+    for (size_t round = 0; round < 2 && p->left; round++) {
+        const size_t count = rank_nodes(p, round == 0);
+        for (size_t i = 0; i < count && p->left; i++) {
+            const size_t node = b->candidates[i].index;
+            const size_t before = b->offer.cores;
+            if (turn_to(p, platform->type_of[node])) {
+                take_from(p, node, ms_machine_free_cores(&b->machine, node));
+            }
+            b->quota_left[platform->type_of[node]] -= (uint32_t)(b->offer.cores - before);
+        }
+    }
+}
+
+bool ms_choose_nodes(mosched_batch *b, const ms_batch_job *job, const uint32_t *quota) {
+    mosched_replay *replay = b->replay;
+    const size_t needed = replay->blocks.count + b->problem->platform->node_count;
+    placing p = {.b = b, .job = job, .quota = quota, .left = job->nodes ? job->nodes : job->width};
+    b->offer.block_count = b->offer.cores = 0;
+    b->offer.wakes = false;
+    b->offer.start = b->now;
+    if (needed > UINT32_MAX || !MS_RESERVE(replay->blocks, needed)) {
+        (void)MS_NO_MEMORY(&b->fault);
+        return false;
+    }
+    if (b->placement->score) {
+        take_by_score(&p);
+    } else {
+        consolidate(&p);
+    }
+    return p.left == 0;
+}

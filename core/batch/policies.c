@@ -1,0 +1,19 @@
+#include "core/batch/policies.h"
+
+static void leave_awake(mosched_batch *batch, void *state) {
+    (void)batch;
+    (void)state;
+}
+
+const mosched_power_policy ms_always_on = {
+    .descriptor = {MOSCHED_POWER_POLICY("always-on", 0), .summary = "no node ever sleeps"},
+    .calls = {.decide = leave_awake}};
+
+const ms_placement_policy ms_consolidate = {
+    .descriptor = {
+        MOSCHED_DESCRIBES(ms_placement_policy, MOSCHED_KIND_PLACEMENT), .name = "consolidate",
+        .summary = "packs jobs onto few nodes of one type, so that the others can sleep"}};
+
+const ms_dvfs_policy ms_top_dvfs = {
+    .descriptor = {MOSCHED_DESCRIBES(ms_dvfs_policy, MOSCHED_KIND_DVFS), .name = "top",
+                   .summary = "every job runs at the top level"}};

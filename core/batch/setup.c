@@ -1,0 +1,170 @@
+#include "core/batch/setup.h"
+
+#include "core/base/suggest.h"
+#include "core/model/options.h"
+#include "core/text/words.h"
+#include "mosched/scheduler.h"
+
+static mosched_status find_type(const mosched_platform *platform, ms_span name, size_t *type,
+                                mosched_error *error) {
+    *type = ms_names_find(&platform->type_names, name);
+    if (*type == MS_NONE) {
+        char typed[100] = {0};
+        memcpy(typed, name.data, name.length < sizeof typed ? name.length : sizeof typed - 1);
+        ms_suggestion nearest = ms_suggestion_for(typed);
+        ms_suggestion_offer_names(&nearest, &platform->type_names);
+        return MS_UNKNOWN(error, MS_NOWHERE, "node type", &nearest);
+    }
+    return platform->types[*type].can_sleep
+               ? MOSCHED_OK
+               : MS_BAD(error, MS_NOWHERE, "node_types has '%.*s', which has no 'sleep'",
+                        MS_SHOW(name));
+}
+
+/* Marks the types of a list of names. `marks` may be NULL. */
+static mosched_status mark_types(const mosched_platform *platform, const char *names, bool *marks,
+                                 mosched_error *error) {
+    for (size_t length = 0; *names; names += length + (names[length] == ',')) {
+        size_t type = 0;
+        length = strcspn(names, ",");
+        MS_TRY(find_type(platform, ms_trimmed((ms_span){names, length}), &type, error));
+        if (marks) {
+            marks[type] = platform->types[type].count > 0;
+        }
+    }
+    return MOSCHED_OK;
+}
+
+static mosched_status check_value(const mosched_platform *platform, const ms_option_value *value,
+                                  bool names_types, mosched_error *error) {
+    for (size_t i = 0; i < value->candidate_count; i++) {
+        MS_TRY(check_value(platform, &value->candidates[i], names_types, error));
+    }
+    if (value->policy) {
+        const size_t index = ms_option_index(value->policy->descriptor, "node_types");
+        return check_value(platform, &value->policy->values[index], true, error);
+    }
+    return names_types && value->text ? mark_types(platform, value->text, NULL, error) : MOSCHED_OK;
+}
+
+mosched_status ms_batch_check(const mosched_problem *problem, const mosched_options *options,
+                              mosched_error *error) {
+    const mosched_descriptor *descriptor = options->descriptor;
+    if (descriptor->kind != MOSCHED_KIND_SCHEDULER ||
+        !(descriptor->features & MOSCHED_FEATURE_BATCH)) {
+        return MS_BAD(error, MS_NOWHERE, "%s does not schedule job logs", descriptor->name);
+    }
+    if (!problem->log) {
+        return MS_BAD(error, MS_NOWHERE, "%s schedules job logs, not task graphs",
+                      descriptor->name);
+    }
+    MS_TRY(ms_options_check(options, error));
+    return check_value(problem->platform, &options->values[ms_option_index(descriptor, "power")],
+                       false, error);
+}
+
+static mosched_status choose_managed(mosched_batch *b, const mosched_options *power, bool *managed,
+                                     mosched_error *error) {
+    const mosched_platform *platform = b->problem->platform;
+    const char *names = mosched_options_text(power, "node_types");
+    bool any = false;
+    MS_TRY(names ? mark_types(platform, names, managed, error) : MOSCHED_OK);
+    for (size_t type = 0; type < platform->type_count; type++) {
+        managed[type] |= !names && platform->types[type].can_sleep && platform->types[type].count;
+        any |= managed[type];
+    }
+    b->spare_nodes = (size_t)mosched_options_number(power, "spare", 0);
+    return any ? MOSCHED_OK
+               : ms_note(b->notes, error, MS_NOWHERE,
+                         "%s has no node to put to sleep; a node type needs 'sleep' for that",
+                         power->descriptor->name);
+}
+
+static mosched_status build_machine(mosched_batch *b, const mosched_options *power,
+                                    mosched_error *error) {
+    const mosched_problem *problem = b->problem;
+    bool *managed = MS_NEW(&b->arena, bool, problem->platform->type_count);
+    const bool by_node = power || problem->batch.has_heat || problem->batch.has_steep_law ||
+                         isfinite(b->series.interval);
+    const ms_accounts accounts = ms_accounts_create(problem, by_node, b->now, &b->arena);
+    MS_TRY(b->arena.failed ? MS_NO_MEMORY(error) : MOSCHED_OK);
+    MS_TRY(power ? choose_managed(b, power, managed, error) : MOSCHED_OK);
+    b->machine = ms_machine_create(&accounts, managed, &b->arena);
+    return MOSCHED_OK;
+}
+
+static void make_room(mosched_batch *b) {
+    const size_t jobs = b->problem->batch.job_count;
+    const mosched_platform *platform = b->problem->platform;
+    b->stages = MS_NEW(&b->arena, uint8_t, jobs);
+    b->queue.jobs = MS_ROOM(&b->arena, mosched_waiting_job, jobs);
+    b->running.jobs = MS_ROOM(&b->arena, mosched_running_job, jobs);
+    b->events.items = MS_ROOM(&b->arena, ms_keyed, jobs);
+    b->launched = MS_ROOM(&b->arena, uint32_t, jobs);
+    b->steering.pending.items = MS_ROOM(&b->arena, ms_keyed, b->steering.always_on ? jobs : 0);
+    b->reservation.free_then = MS_ROOM(&b->arena, uint32_t, platform->node_count);
+    b->candidates = MS_ROOM(&b->arena, ms_keyed, 2 * platform->node_count);
+    b->quota_left = MS_NEW(&b->arena, uint32_t, platform->type_count);
+}
+
+static void read_policies(mosched_batch *b, const mosched_options *options) {
+    const mosched_options *placement = mosched_options_policy(options, "placement");
+    const mosched_options *dvfs = mosched_options_policy(options, "dvfs");
+    b->placement = placement ? (const ms_placement_policy *)placement->descriptor : &ms_consolidate;
+    b->dvfs = dvfs ? (const ms_dvfs_policy *)dvfs->descriptor : &ms_top_dvfs;
+    for (size_t i = 0; dvfs && i < dvfs->count && i < MS_DVFS_SETTINGS; i++) {
+        b->dvfs_settings[i] = dvfs->values[i].number;
+    }
+}
+
+/* It gets a copy of its options, which notes a name that it asks for in vain. */
+static mosched_status begin(mosched_batch *b, ms_party party, const mosched_options *options,
+                            mosched_error *error) {
+    ms_decider *decider = &b->deciders[party];
+    mosched_error failure = {.message = "it gave no reason"};
+    ms_stray_name stray = {0};
+    mosched_options *copy = NULL;
+    mosched_status status = ms_options_copy(options, &copy, &failure);
+    b->caller = party;
+    if (status == MOSCHED_OK && decider->calls.begin) {
+        copy->stray = &stray;
+        status = decider->calls.begin(b, copy, &decider->state, &failure);
+    }
+    mosched_options_free(copy);
+    if (stray.found) {
+        ms_batch_fault(b, "asked for the option '%s', which its descriptor does not have",
+                       stray.text);
+    }
+    if (b->fault.status) {
+        return MS_FAIL(error, b->fault.status, MS_NOWHERE, "%s", b->fault.message);
+    }
+    return status == MOSCHED_OK
+               ? MOSCHED_OK
+               : MS_FAIL(error, status == MOSCHED_CANCELLED ? MOSCHED_FAILED : status, MS_NOWHERE,
+                         "%s: %.*s", decider->name, MOSCHED_MESSAGE_SIZE, failure.message);
+}
+
+mosched_status ms_batch_set_up(mosched_batch *b, const mosched_options *options,
+                               const mosched_options *power, mosched_error *error) {
+    const mosched_scheduler *scheduler = (const mosched_scheduler *)options->descriptor;
+    b->jobs = b->problem->batch.jobs;
+    b->now = b->series.sums.time = b->jobs->submit;
+    b->series.next = b->now + b->series.interval;
+    b->offer.job = b->reservation.job = MS_NONE;
+    b->pyss_ties = ms_equal(mosched_options_text(options, "ties"), "pyss");
+    b->queue.order = (ms_order)mosched_options_number(options, "queue_order", MS_ORDER_SUBMIT);
+    b->deciders[MS_SCHEDULER] =
+        (ms_decider){scheduler->descriptor.name, scheduler->batch, scheduler->context, INFINITY};
+    if (power) {
+        const mosched_power_policy *policy = (const mosched_power_policy *)power->descriptor;
+        b->deciders[MS_POWER_POLICY] =
+            (ms_decider){policy->descriptor.name, policy->calls, policy->context, INFINITY};
+        b->steering.margin = mosched_options_number(power, "margin", 0);
+    }
+    read_policies(b, options);
+    make_room(b);
+    ms_caps_set_up(b, options);
+    MS_TRY(build_machine(b, power, error));
+    MS_TRY(b->arena.failed ? MS_NO_MEMORY(error) : begin(b, MS_SCHEDULER, options, error));
+    return power ? begin(b, MS_POWER_POLICY, power, error) : MOSCHED_OK;
+}

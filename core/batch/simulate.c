@@ -1,0 +1,117 @@
+/* A whole simulation, from the options to the metrics. */
+#include <stdlib.h>
+
+#include "core/batch/setup.h"
+#include "core/model/decisions.h"
+
+typedef struct request {
+    const mosched_problem *problem;
+    const mosched_options *options;
+    const mosched_options *power; /* NULL for always-on */
+    const mosched_replay *always_on;
+    double interval; /* of the series */
+    const mosched_progress *progress;
+    mosched_notes *notes;
+} request;
+
+/* The percentile is the nearest rank's. */
+static mosched_status measure_waits(mosched_batch *b, double *value, mosched_error *error) {
+    const size_t jobs = b->problem->batch.job_count;
+    double *waits = MS_ROOM(&b->arena, double, jobs);
+    size_t waited = 0;
+    MS_TRY(waits ? MOSCHED_OK : MS_NO_MEMORY(error));
+    for (size_t job = 0; job < jobs; job++) {
+        waits[waited] = b->replay->jobs[job].start - b->jobs[job].submit;
+        value[MOSCHED_MAX_WAIT] = ms_max(value[MOSCHED_MAX_WAIT], waits[waited]);
+        waited += waits[waited] > 0;
+    }
+    const size_t longer = jobs / 20;
+    value[MOSCHED_P95_WAIT] = waited > longer ? ms_select(waits, waited, waited - 1 - longer) : 0;
+    value[MOSCHED_MEAN_WAIT] = b->tallies[MOSCHED_WAITED_SECONDS] / (double)jobs;
+    value[MOSCHED_MEAN_BOUNDED_SLOWDOWN] = b->tallies[MOSCHED_SLOWDOWNS] / (double)jobs;
+    return MOSCHED_OK;
+}
+
+static mosched_status sum_up(mosched_batch *b, mosched_error *error) {
+    double *value = b->replay->metrics.value;
+    const double span = b->now - b->jobs->submit;
+    ms_series_close(b);
+    ms_accounts_close(&b->machine.accounts, b->now, b->replay);
+    value[MOSCHED_MAKESPAN] = span;
+    value[MOSCHED_UTILIZATION] =
+        span > 0 ? b->run_core_seconds / (span * (double)b->problem->batch.cores) : 0;
+    MS_TRY(b->fault.status ? MS_NO_MEMORY(error) : measure_waits(b, value, error));
+    for (size_t i = 0; i < MS_METRIC_COUNT; i++) {
+        if (!isfinite(value[i])) {
+            return MS_BAD(error, MS_NOWHERE, "the platform's figures are too large for a finite %s",
+                          mosched_metric_name((mosched_metric)i));
+        }
+    }
+    const size_t breaches = b->caps.breaches;
+    return breaches
+               ? ms_note(b->notes, error, MS_NOWHERE,
+                         "%zu job%s would break the power cap or a period's budget even alone, "
+                         "and ran alone all the same",
+                         breaches, ms_plural(breaches))
+               : MOSCHED_OK;
+}
+
+static mosched_status create_replay(const request *r, mosched_replay **replay,
+                                    mosched_error *error) {
+    mosched_replay *made = *replay = calloc(1, sizeof *made);
+    MS_TRY(made ? MOSCHED_OK : MS_NO_MEMORY(error));
+    made->problem = r->problem;
+    made->jobs = malloc(r->problem->batch.job_count * sizeof *made->jobs);
+    if (isfinite(r->interval)) {
+        made->nodes = calloc(r->problem->platform->node_count, sizeof *made->nodes);
+    }
+    const bool fine = made->jobs && (made->nodes || isinf(r->interval)) &&
+                      MS_RESERVE(made->blocks, 2 * r->problem->batch.job_count);
+    return fine ? MOSCHED_OK : MS_NO_MEMORY(error);
+}
+
+static mosched_status simulate_in(mosched_batch *b, const request *r, mosched_error *error) {
+    MS_TRY(create_replay(r, &b->replay, error));
+    MS_TRY(ms_batch_set_up(b, r->options, r->power, error));
+    MS_TRY(ms_batch_run(b, r->progress, error));
+    return sum_up(b, error);
+}
+
+static mosched_status simulate(const request *r, mosched_replay **replay, mosched_error *error) {
+    mosched_batch b = {.problem = r->problem,
+                       .notes = r->notes,
+                       .steering = {.always_on = r->always_on},
+                       .series = {.interval = r->interval}};
+    const mosched_status status = simulate_in(&b, r, error);
+    ms_arena_free(&b.arena);
+    if (status == MOSCHED_OK) {
+        *replay = b.replay;
+    } else {
+        mosched_replay_free(b.replay);
+    }
+    return status;
+}
+
+mosched_status mosched_simulate(const mosched_problem *problem, const mosched_options *options,
+                                const mosched_progress *progress, mosched_notes *notes,
+                                mosched_replay **replay, mosched_error *error) {
+    *replay = NULL;
+    MS_TRY(ms_batch_check(problem, options, error));
+    if (ms_decision_count(options)) {
+        return MS_BAD(error, MS_NOWHERE, "some options are searched, which takes mosched_solve");
+    }
+    const mosched_options *power = mosched_options_policy(options, "power");
+    request r = {
+        .problem = problem, .options = options, .interval = INFINITY, .progress = progress};
+    mosched_replay *always_on = NULL;
+    if (power && power->descriptor->features & MOSCHED_FEATURE_STEERING) {
+        MS_TRY(simulate(&r, &always_on, error));
+    }
+    r.power = power && power->descriptor != &ms_always_on.descriptor ? power : NULL;
+    r.always_on = always_on;
+    r.interval = mosched_options_number(options, "series", INFINITY);
+    r.notes = notes;
+    const mosched_status status = simulate(&r, replay, error);
+    mosched_replay_free(always_on);
+    return status;
+}

@@ -1,0 +1,257 @@
+/* The course of a simulation: its instants, and what happens to a job in them. */
+#include "core/batch/simulation.h"
+
+enum {
+    REPORT_EVERY = 4096, /* instants */
+    MOST_IDLE_CALLS =
+        10000000 /* of a scheduler or a policy, with no job arriving, starting or ending */
+};
+
+/* A job's next event is its end or, if that is later, the end of its estimate. */
+static void run_job(mosched_batch *b, size_t launch, double estimated_end) {
+    const size_t job = b->launched[launch];
+    const ms_job_record *record = &b->replay->jobs[job];
+    const mosched_block *blocks = b->replay->blocks.items + record->first_block;
+    for (size_t i = 0; b->machine.accounts.nodes && i < record->block_count; i++) {
+        ms_accounts_run(&b->machine.accounts, &blocks[i], true, b->now);
+    }
+    b->stages[job] = MS_JOB_RUNNING;
+    ms_heap_push(&b->events, (ms_keyed){ms_min(record->finish, estimated_end), launch});
+}
+
+void ms_batch_launch(mosched_batch *b) {
+    const ms_offer *offer = &b->offer;
+    const ms_batch_job *job = &b->jobs[offer->job];
+    mosched_replay *replay = b->replay;
+    for (size_t i = 0; i < offer->block_count; i++) {
+        ms_machine_hold(&b->machine, &ms_offered_blocks(b)[i], b->now);
+    }
+    replay->jobs[offer->job] =
+        (ms_job_record){offer->start, offer->start + job->runtime * offer->stretch,
+                        (uint32_t)replay->blocks.count, (uint32_t)offer->block_count};
+    replay->blocks.count += offer->block_count;
+    ms_roster_add(&b->running,
+                  (mosched_running_job){offer->end, (uint32_t)offer->job, (uint32_t)offer->cores});
+    b->tallies[MOSCHED_STARTED_JOBS]++;
+    b->tallies[MOSCHED_STARTED_CORES] += job->width;
+    b->tallies[MOSCHED_WAITED_SECONDS] += offer->start - job->submit;
+    b->tallies[MOSCHED_WAKING_SECONDS] += offer->start - b->now;
+    if (b->caps.draws) {
+        ms_caps_take(b);
+    }
+    b->launched[b->launches] = (uint32_t)offer->job;
+    if (offer->wakes) {
+        b->stages[offer->job] = MS_JOB_HOLDING;
+        ms_heap_push(&b->events, (ms_keyed){offer->start, b->launches});
+    } else {
+        run_job(b, b->launches, offer->end);
+    }
+    b->launches++;
+    b->offer.job = MS_NONE;
+}
+
+static void end_job(mosched_batch *b, size_t job) {
+    const ms_job_record *record = &b->replay->jobs[job];
+    const mosched_block *blocks = b->replay->blocks.items + record->first_block;
+    const ms_accounts *accounts = &b->machine.accounts;
+    const double seconds = record->finish - record->start;
+    for (const mosched_block *block = blocks; block < blocks + record->block_count; block++) {
+        if (accounts->nodes) {
+            ms_accounts_run(accounts, block, false, b->now);
+        } else {
+            ms_accounts_book(accounts, block, seconds);
+        }
+        ms_machine_release(&b->machine, block, b->now);
+    }
+    b->run_core_seconds += seconds * ms_roster_remove(&b->running, job).cores;
+    b->stages[job] = MS_JOB_ENDED;
+    b->ended++;
+    b->tallies[MOSCHED_ENDED_JOBS]++;
+    b->tallies[MOSCHED_ENDED_CORES] += b->jobs[job].width;
+    b->tallies[MOSCHED_SLOWDOWNS] += ms_bounded_slowdown(&b->jobs[job], record);
+    if (b->caps.draws) {
+        ms_caps_give_back(b, job);
+    }
+    if (b->steering.always_on) {
+        ms_heap_push(&b->steering.pending, (ms_keyed){b->steering.always_on->jobs[job].start, job});
+    }
+}
+
+static double estimated_end(const mosched_batch *b, size_t job) {
+    size_t at = b->running.count - 1;
+    while (b->running.jobs[at].job != job) {
+        at--;
+    }
+    return b->running.jobs[at].end;
+}
+
+/* A job that has outrun its estimate is expected to take as long again as it has so far. */
+static void extend(mosched_batch *b, size_t launch) {
+    const size_t job = b->launched[launch];
+    const ms_job_record *record = &b->replay->jobs[job];
+    mosched_running_job entry = ms_roster_remove(&b->running, job);
+    entry.end = b->now + ms_max(b->now - record->start, 1 + 1e-9 * b->now);
+    ms_roster_add(&b->running, entry);
+    ms_heap_push(&b->events, (ms_keyed){ms_min(record->finish, entry.end), launch});
+}
+
+/* Returns true if more may fit after it. */
+static bool take_event(mosched_batch *b) {
+    const size_t launch = ms_heap_pop(&b->events).index;
+    const size_t job = b->launched[launch];
+    if (b->stages[job] == MS_JOB_HOLDING) {
+        run_job(b, launch, estimated_end(b, job));
+        return false;
+    }
+    if (b->stages[job] == MS_JOB_RUNNING && b->replay->jobs[job].finish > b->now) {
+        extend(b, launch);
+    } else if (b->stages[job] == MS_JOB_RUNNING) {
+        end_job(b, job);
+    }
+    return true;
+}
+
+static bool has_event(const mosched_batch *b) {
+    return b->events.count && b->events.items->key <= b->now;
+}
+
+static bool has_arrival(const mosched_batch *b) {
+    return b->arrived < b->problem->batch.job_count && b->jobs[b->arrived].submit <= b->now;
+}
+
+static void arrive(mosched_batch *b) {
+    const ms_batch_job *job = &b->jobs[b->arrived];
+    ms_queue_add(&b->queue,
+                 (mosched_waiting_job){(uint32_t)b->arrived++, job->width, job->estimate});
+    b->tallies[MOSCHED_ARRIVED_JOBS]++;
+    b->tallies[MOSCHED_ARRIVED_CORES] += job->width;
+}
+
+static void call(mosched_batch *b, ms_party party) {
+    ms_decider *decider = &b->deciders[party];
+    b->caller = party;
+    decider->reminder = INFINITY;
+    decider->calls.decide(b, decider->state);
+}
+
+static void call_scheduler(mosched_batch *b) {
+    const size_t before = b->launches;
+    b->more_may_fit = false;
+    b->offer.job = b->reservation.job = MS_NONE;
+    call(b, MS_SCHEDULER);
+    ms_queue_drop_started(&b->queue, b->stages, b->launches - before);
+}
+
+static void take_together(mosched_batch *b) {
+    while (has_event(b)) {
+        b->more_may_fit |= take_event(b);
+    }
+    for (; has_arrival(b); b->more_may_fit = true) {
+        arrive(b);
+    }
+}
+
+/* A job whose estimate ends now counts as gone from the start; its event still brings a pass. */
+static void take_one_by_one(mosched_batch *b) {
+    for (size_t at = b->running.count; at-- > 0 && b->running.jobs[at].end <= b->now;) {
+        const size_t job = b->running.jobs[at].job;
+        if (b->stages[job] == MS_JOB_RUNNING && b->replay->jobs[job].finish <= b->now) {
+            end_job(b, job);
+        }
+    }
+    while (has_arrival(b)) {
+        arrive(b);
+        if (b->jobs[b->arrived - 1].width <= b->machine.free_cores) {
+            call_scheduler(b);
+        }
+    }
+    while (has_event(b)) {
+        if (take_event(b)) {
+            call_scheduler(b);
+        }
+    }
+}
+
+static void move_to(mosched_batch *b, double time) {
+    if (time >= b->series.next) {
+        ms_series_record(b, time);
+    }
+    if (b->caps.has_budgets) {
+        ms_caps_spend(b, time);
+    }
+    const size_t held = b->problem->batch.cores - b->machine.free_cores;
+    b->tallies[MOSCHED_HELD_CORE_SECONDS] += (double)held * (time - b->now);
+    b->queued_seconds += (double)b->queue.count * (time - b->now);
+    b->now = time;
+}
+
+static void take_instant(mosched_batch *b) {
+    b->more_may_fit = b->deciders[MS_SCHEDULER].reminder <= b->now;
+    if (b->machine.changing && ms_machine_next_change(&b->machine) <= b->now) {
+        ms_machine_advance(&b->machine, b->now);
+        b->more_may_fit |= b->caps.draws != NULL;
+    }
+    if (b->pyss_ties) {
+        take_one_by_one(b);
+    } else {
+        take_together(b);
+    }
+    if (b->more_may_fit) {
+        call_scheduler(b);
+    }
+    if (b->deciders[MS_POWER_POLICY].calls.decide && b->ended < b->problem->batch.job_count) {
+        call(b, MS_POWER_POLICY);
+        if (b->more_may_fit) {
+            call_scheduler(b);
+        }
+        ms_keep_spare_nodes(b);
+    }
+}
+
+/* Infinite if only the power policy has more to do. */
+static double next_for_jobs(const mosched_batch *b) {
+    const bool arrives = b->arrived < b->problem->batch.job_count;
+    return ms_min(ms_min(arrives ? b->jobs[b->arrived].submit : INFINITY,
+                         b->events.count ? b->events.items->key : INFINITY),
+                  b->deciders[MS_SCHEDULER].reminder);
+}
+
+static void step(mosched_batch *b) {
+    double time = next_for_jobs(b);
+    if (isinf(time)) {
+        b->caller = MS_SCHEDULER;
+        ms_batch_fault(b, "left job '%.80s' waiting on an empty machine, with no reminder",
+                       mosched_log_job_name(b->problem->log, b->jobs[b->queue.jobs->job].logged));
+        return;
+    }
+    if (b->deciders[MS_POWER_POLICY].calls.decide) {
+        time = ms_min(ms_min(time, b->deciders[MS_POWER_POLICY].reminder),
+                      ms_machine_next_change(&b->machine));
+    }
+    move_to(b, time);
+    take_instant(b);
+}
+
+mosched_status ms_batch_run(mosched_batch *b, const mosched_progress *progress,
+                            mosched_error *error) {
+    const size_t jobs = b->problem->batch.job_count;
+    size_t done = 0;
+    for (size_t instants = 1, idle = 0; b->ended < jobs && !b->fault.status; instants++) {
+        step(b);
+        if (instants % REPORT_EVERY) {
+            continue;
+        }
+        idle = done == b->arrived + b->launches + b->ended ? idle + REPORT_EVERY : 0;
+        done = b->arrived + b->launches + b->ended;
+        if (idle > MOST_IDLE_CALLS) {
+            ms_batch_fault(b, "was called %d times while no job came, started or ended",
+                           MOST_IDLE_CALLS);
+        }
+        if (progress && progress->report &&
+            !progress->report(progress->context, (double)b->ended / (double)jobs)) {
+            return MS_FAIL(error, MOSCHED_CANCELLED, MS_NOWHERE, "the run was cancelled");
+        }
+    }
+    return b->fault.status ? MS_FAIL(error, b->fault.status, MS_NOWHERE, "%s", b->fault.message)
+                           : MOSCHED_OK;
+}

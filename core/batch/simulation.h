@@ -1,0 +1,144 @@
+/* A simulation's insides, for the engine's own files and the built-in batch schedulers. */
+#ifndef MS_BATCH_SIMULATION_H
+#define MS_BATCH_SIMULATION_H
+
+#include "core/base/sort.h"
+#include "core/batch/caps.h"
+#include "core/batch/machine.h"
+#include "core/batch/policies.h"
+#include "core/batch/rosters.h"
+#include "mosched/effort.h"
+
+enum { MS_TALLIES = MOSCHED_SLOWDOWNS + 1 };
+
+#define MS_SLOWDOWN_FLOOR 10.0 /* s */
+
+typedef enum ms_party { MS_SCHEDULER, MS_POWER_POLICY, MS_PARTIES } ms_party;
+
+typedef struct ms_decider {
+    const char *name;
+    mosched_batch_calls calls;
+    void *state;
+    double reminder; /* infinite if there is none */
+} ms_decider;
+
+/* What a job would get now. Its blocks lie past the end of the replay's. */
+typedef struct ms_offer {
+    size_t job; /* MS_NONE once anything has changed */
+    size_t block_count, cores;
+    bool wakes;          /* some of its nodes are not awake */
+    double start;        /* once they are */
+    double stretch, end; /* the end is by the estimate */
+    ms_draw draw;        /* only with a cap or a budget */
+    bool breaks_cap;
+} ms_offer;
+
+typedef struct ms_reservation {
+    size_t job; /* MS_NONE if there is none */
+    double time;
+    /* What is left then, beside the job: in its own units, of the allowed cores, and of the cap. */
+    double spare_units, spare_cores, spare_watts;
+    bool counts_cores;   /* every core of the machine is a unit */
+    uint32_t *free_then; /* by node, for a job that needs nodes and not just cores */
+} ms_reservation;
+
+/* The comparison with the same scheduler on nodes that are always on. */
+typedef struct ms_steering {
+    const mosched_replay *always_on; /* NULL unless the power policy steers */
+    double margin;
+    ms_heap pending; /* the jobs that have ended and do not count yet, by their start there */
+    mosched_comparison waits, slowdowns;
+} ms_steering;
+
+typedef struct ms_time_series {
+    double interval; /* infinite if none is recorded */
+    size_t ended;
+    double next;    /* the end of the present one */
+    ms_sample sums; /* the integrals up to its start */
+} ms_time_series;
+
+struct mosched_batch {
+    ms_arena arena;
+    const mosched_problem *problem;
+    const ms_batch_job *jobs;
+    mosched_replay *replay;
+    mosched_notes *notes;
+    mosched_error fault; /* the first; it ends the simulation */
+
+    double now;
+    size_t arrived, ended;
+    uint8_t *stages; /* by job: an ms_job_stage */
+    ms_queue queue;
+    ms_roster running;
+    ms_heap events;     /* the next of each job that holds nodes, by its place in `launched` */
+    uint32_t *launched; /* the jobs, as they got their nodes */
+    size_t launches;
+    ms_machine machine;
+    double tallies[MS_TALLIES];
+    double queued_seconds, run_core_seconds;
+
+    ms_decider deciders[MS_PARTIES];
+    ms_party caller;
+    bool pyss_ties;
+    bool more_may_fit; /* since the scheduler's last call */
+    size_t spare_nodes;
+    const ms_placement_policy *placement;
+    ms_keyed *candidates; /* two for each node, if the placement scores them */
+    uint32_t *quota_left; /* by type, for the same */
+    const ms_dvfs_policy *dvfs;
+    double dvfs_settings[MS_DVFS_SETTINGS];
+
+    ms_offer offer;
+    ms_reservation reservation;
+    ms_caps caps;
+    ms_steering steering;
+    ms_time_series series;
+};
+
+/* simulation.c: runs a batch that is set up to its end. */
+mosched_status ms_batch_run(mosched_batch *batch, const mosched_progress *progress,
+                            mosched_error *error);
+/* Gives the offer's job its nodes. */
+void ms_batch_launch(mosched_batch *batch);
+
+/* view.c: fails the run, in the name of whoever is being called. */
+void ms_batch_fault(mosched_batch *batch, const char *format, ...) MOSCHED_PRINTF(2, 3);
+/* False, with a fault, unless that party is being called. */
+bool ms_batch_expect(mosched_batch *batch, ms_party party, const char *function);
+/* The same for the scheduler and a job that waits. */
+bool ms_batch_expect_waiting(mosched_batch *batch, size_t job, const char *function);
+
+/* A scheduler's own plan for a job. Both are by type. */
+typedef struct ms_booking {
+    const uint32_t *cores; /* the most that it may take */
+    const uint16_t *levels;
+} ms_booking;
+
+/* offer.c: makes the batch's offer, if the job fits. `booking` may be NULL. */
+bool ms_offer_make(mosched_batch *batch, size_t job, const ms_booking *booking);
+/* Whatever the caps; if the job does not fit, it gets the free cores that there are. */
+void ms_offer_force(mosched_batch *batch, size_t job);
+/* By the DVFS policy. */
+size_t ms_level_for(const mosched_batch *batch, size_t job, size_t type);
+
+static inline mosched_block *ms_offered_blocks(const mosched_batch *batch) {
+    return batch->replay->blocks.items + batch->replay->blocks.count;
+}
+
+/* placing.c: fills the offer's blocks without their levels, its cores and its start. False if they
+ * are too few for the job. `quota` is a booking's `cores`, or NULL. */
+bool ms_choose_nodes(mosched_batch *batch, const ms_batch_job *job, const uint32_t *quota);
+
+/* power.c: wakes nodes until the option `spare` is met. */
+void ms_keep_spare_nodes(mosched_batch *batch);
+
+/* series.c: records the intervals that end by this time, which is no later than the next event. */
+void ms_series_record(mosched_batch *batch, double time);
+/* Records what is left of the last. */
+void ms_series_close(mosched_batch *batch);
+
+static inline double ms_bounded_slowdown(const ms_batch_job *job, const ms_job_record *record) {
+    return ms_max(1, (record->finish - job->submit) / ms_max(job->runtime, MS_SLOWDOWN_FLOOR));
+}
+
+#endif

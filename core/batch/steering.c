@@ -1,0 +1,63 @@
+/* Comparing a simulation with the same one on nodes that are always on.
+ *
+ * That one has run ahead, so it knows runtimes that this one must not. A job counts only once its
+ * start there follows from what has been seen here: every job that was running there by then has
+ * either ended here, or has run at least as long. */
+#include "core/batch/simulation.h"
+
+/* Up to when the other simulation is known. */
+static double frontier(const mosched_batch *b) {
+    const ms_job_record *there = b->steering.always_on->jobs;
+    double time = b->now;
+    for (size_t i = 0; i < b->queue.count; i++) {
+        time = ms_min(time, there[b->queue.jobs[i].job].start);
+    }
+    for (size_t i = 0; i < b->running.count; i++) {
+        const size_t job = b->running.jobs[i].job;
+        const ms_job_record *here = &b->replay->jobs[job];
+        const double done =
+            b->now > here->start ? (b->now - here->start) / (here->finish - here->start) : 0;
+        time = ms_min(time, there[job].start + done * (there[job].finish - there[job].start));
+    }
+    return time;
+}
+
+static void count_known_jobs(mosched_batch *b) {
+    ms_steering *s = &b->steering;
+    const double known = frontier(b);
+    while (s->pending.count && s->pending.items->key <= known) {
+        const size_t number = ms_heap_pop(&s->pending).index;
+        const ms_batch_job *job = &b->jobs[number];
+        s->slowdowns.jobs = ++s->waits.jobs;
+        s->waits.sum += b->replay->jobs[number].start - job->submit;
+        s->waits.always_on += s->always_on->jobs[number].start - job->submit;
+        s->slowdowns.sum += ms_bounded_slowdown(job, &b->replay->jobs[number]);
+        s->slowdowns.always_on += ms_bounded_slowdown(job, &s->always_on->jobs[number]);
+    }
+}
+
+static double allowed_ratio(const mosched_batch *b, mosched_metric metric) {
+    const double *limits = b->problem->limits;
+    if (isnan(limits[metric])) {
+        const bool by_margin =
+            metric == MOSCHED_MEAN_WAIT && isnan(limits[MOSCHED_MEAN_BOUNDED_SLOWDOWN]);
+        return by_margin ? 1 + b->steering.margin : INFINITY;
+    }
+    /* Where no job waits at all, the ratio is huge, but it still says how much the limit allows. */
+    return limits[metric] / ms_max(b->steering.always_on->metrics.value[metric], 1e-100);
+}
+
+mosched_comparison mosched_batch_compare(mosched_batch *b, mosched_metric metric) {
+    if (!b->steering.always_on ||
+        (metric != MOSCHED_MEAN_WAIT && metric != MOSCHED_MEAN_BOUNDED_SLOWDOWN)) {
+        ms_batch_fault(b,
+                       "called %s, which needs MOSCHED_FEATURE_STEERING and one of its two metrics",
+                       __func__);
+        return (mosched_comparison){.allowed_ratio = INFINITY};
+    }
+    count_known_jobs(b);
+    mosched_comparison comparison =
+        metric == MOSCHED_MEAN_WAIT ? b->steering.waits : b->steering.slowdowns;
+    comparison.allowed_ratio = allowed_ratio(b, metric);
+    return comparison;
+}

@@ -1,0 +1,10 @@
+/* The built-in power and DVFS policies. */
+#ifndef MS_POLICIES_BUILTINS_H
+#define MS_POLICIES_BUILTINS_H
+
+#include "core/batch/policies.h"
+
+extern const mosched_power_policy ms_idle_timeout;
+extern const ms_dvfs_policy ms_fixed_dvfs, ms_efficient_dvfs, ms_relaxed_dvfs;
+
+#endif

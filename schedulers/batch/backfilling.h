@@ -1,0 +1,28 @@
+/* What the schedulers that take jobs from the head of the queue share. */
+#ifndef MS_BATCH_BACKFILLING_H
+#define MS_BATCH_BACKFILLING_H
+
+#include "core/base/sort.h"
+#include "core/model/order.h"
+
+/* Starts jobs from the head while they fit, and returns how many. */
+size_t ms_start_from_head(mosched_batch *batch);
+
+extern const mosched_option MS_BACKFILL_OPTIONS[1];
+
+/* Puts waiting jobs in the order of the option `backfill_order`. */
+typedef struct ms_backfill_order {
+    bool follows_queue;
+    ms_order order;
+    ms_keyed *keys;
+    mosched_waiting_job *jobs;
+    size_t capacity;
+} ms_backfill_order;
+
+ms_backfill_order ms_backfill_order_of(const mosched_options *options);
+/* Takes some of the queue, and returns how many are left to try: at least those of up to `widest`
+ * cores. They hold until the next call. */
+size_t ms_backfill_sort(ms_backfill_order *order, mosched_batch *batch,
+                        const mosched_waiting_job **jobs, size_t count, size_t widest);
+
+#endif

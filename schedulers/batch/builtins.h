@@ -1,0 +1,15 @@
+/* The built-in batch schedulers, and their placement and DVFS policies. */
+#ifndef MS_SCHEDULERS_BATCH_BUILTINS_H
+#define MS_SCHEDULERS_BATCH_BUILTINS_H
+
+#include "core/batch/policies.h"
+#include "mosched/scheduler.h"
+
+extern const mosched_scheduler ms_fcfs, ms_easy, ms_conservative, ms_recorded;
+extern const ms_placement_policy ms_coolest;
+
+/* When `conservative`, as the scheduler of this simulation, will start a waiting job at the latest.
+ */
+double ms_conservative_reservation(const mosched_batch *batch, size_t job);
+
+#endif

@@ -1,0 +1,46 @@
+/* EASY backfilling (Lifka 1995): the head of the queue gets a reservation, and any other job may
+ * start if it does not delay that. A pass takes time for each job that waits or runs. */
+#include "core/base/error.h"
+#include "schedulers/batch/backfilling.h"
+#include "schedulers/batch/builtins.h"
+
+static mosched_status begin(mosched_batch *batch, const mosched_options *options, void **state,
+                            mosched_error *error) {
+    ms_backfill_order *order = *state = mosched_batch_alloc(batch, 1, sizeof *order);
+    MS_TRY(order ? MOSCHED_OK : MS_NO_MEMORY(error));
+    *order = ms_backfill_order_of(options);
+    return MOSCHED_OK;
+}
+
+static void decide(mosched_batch *batch, void *state) {
+    const mosched_waiting_job *queue = NULL;
+    const size_t count = mosched_batch_queue(batch, &queue);
+    const size_t head = ms_start_from_head(batch);
+    size_t free = mosched_batch_free_cores(batch);
+    if (head + 1 >= count || free == 0) {
+        return;
+    }
+    const mosched_waiting_job *others = queue + head + 1;
+    const size_t left = ms_backfill_sort(state, batch, &others, count - head - 1, free);
+    bool reserved = false;
+    for (size_t i = 0; i < left && free; i++) {
+        if (others[i].width > free) {
+            continue;
+        }
+        if (!reserved) {
+            mosched_batch_reserve(batch, queue[head].job);
+            reserved = true;
+        }
+        if (mosched_batch_backfill(batch, others[i].job)) {
+            free = mosched_batch_free_cores(batch);
+        }
+    }
+}
+
+const mosched_scheduler ms_easy = {
+    .descriptor = {MOSCHED_SCHEDULER("easy", MOSCHED_FEATURE_BATCH),
+                   .summary =
+                       "the default for job logs: backfills around the first job's reservation",
+                   MOSCHED_OPTIONS(MS_BACKFILL_OPTIONS)},
+    .batch = {begin, decide},
+};

@@ -1,0 +1,213 @@
+#include "schedulers/batch/planner.h"
+
+ms_planner ms_planner_create(mosched_batch *b) {
+    const size_t jobs = b->problem->batch.job_count;
+    const size_t types = b->problem->platform->type_count;
+    return (ms_planner){.batch = b,
+                        .free = {.batch = b, .types = types},
+                        .slots = mosched_batch_alloc(b, jobs, sizeof(ms_slot)),
+                        .cores = mosched_batch_alloc(b, jobs, types * sizeof(uint32_t)),
+                        .levels = mosched_batch_alloc(b, jobs, types * sizeof(uint16_t)),
+                        .least = mosched_batch_alloc(b, types, sizeof(int64_t))};
+}
+
+static void book(ms_planner *p, size_t job, int sign) {
+    ms_availability_add(&p->free, p->slots[job].start, p->slots[job].end,
+                        ms_booking_of(p, job).cores, sign);
+}
+
+static void count_release(const ms_planner *p, const mosched_running_job *running, int64_t *free) {
+    const mosched_block *blocks = NULL;
+    if (p->free.types == 1) {
+        *free += running->cores;
+        return;
+    }
+    for (size_t i = mosched_replay_blocks(p->batch->replay, running->job, &blocks); i-- > 0;) {
+        free[p->batch->problem->platform->type_of[blocks[i].first_node]] +=
+            (int64_t)blocks[i].node_count * blocks[i].cores;
+    }
+}
+
+void ms_planner_rebuild(ms_planner *p, size_t planned) {
+    const mosched_batch *b = p->batch;
+    p->free.count = 0;
+    int64_t *free = ms_availability_append(&p->free, b->now);
+    for (size_t type = 0; free && type < p->free.types; type++) {
+        free[type] = (int64_t)b->machine.fleets[type].free_cores;
+    }
+    for (size_t at = b->running.count; free && at-- > 0;) {
+        free = ms_availability_append(&p->free, b->running.jobs[at].end);
+        if (free) {
+            count_release(p, &b->running.jobs[at], free);
+        }
+    }
+    for (size_t i = 0; free && i < b->queue.count; i++) {
+        if (b->queue.jobs[i].job < planned) {
+            book(p, b->queue.jobs[i].job, -1);
+        }
+    }
+}
+
+/* A job, on so many of the fastest types. */
+typedef struct search {
+    const ms_planner *p;
+    const ms_batch_job *job;
+    size_t types;
+    double seconds; /* on the slowest of them, with the longest wait for a node to wake */
+} search;
+
+static ms_demand demand_on(const search *s, size_t type) {
+    const mosched_problem *problem = s->p->batch->problem;
+    ms_demand demand = ms_demand_of(s->job, &problem->platform->types[type]);
+    demand.worth *= ms_may_use(&problem->batch, problem->platform, s->job, type);
+    return demand;
+}
+
+static size_t units_in(ms_demand demand, int64_t cores) {
+    const size_t usable = cores > 0 ? (size_t)cores : 0;
+    return (demand.each ? usable / demand.each : usable) * demand.worth;
+}
+
+static bool suffices(const search *s, const int64_t *free) {
+    size_t units = 0;
+    for (size_t i = 0; i < s->types; i++) {
+        const size_t type = s->p->batch->problem->batch.by_speed[i];
+        units += units_in(demand_on(s, type), free[type]);
+    }
+    return units >= (s->job->nodes ? s->job->nodes : s->job->width);
+}
+
+/* Leaves in `least` what stays free from a step's start for the job's time. Returns that step if it
+ * is enough, and else the next one that might be. */
+static size_t try_step(const search *s, size_t first) {
+    const ms_availability *a = &s->p->free;
+    const double end = a->times[first] + s->seconds;
+    int64_t *least = s->p->least;
+    memcpy(least, ms_free_at(a, first), a->types * sizeof *least);
+    for (size_t step = first; step == first || (step < a->count && a->times[step] < end); step++) {
+        const int64_t *free = ms_free_at(a, step);
+        for (size_t type = 0; type < a->types; type++) {
+            least[type] = free[type] < least[type] ? free[type] : least[type];
+        }
+        if (!suffices(s, least)) {
+            return suffices(s, free) ? first + 1 : step + 1;
+        }
+    }
+    return first;
+}
+
+static bool counts_cores_alone(const search *s) {
+    return s->p->free.types == 1 && !s->job->nodes && !s->job->whole_nodes;
+}
+
+/* The same search, for such a job. */
+static size_t first_step_by_cores(const search *s) {
+    const ms_availability *a = &s->p->free;
+    const int64_t width = s->job->width;
+    for (size_t step = 0;; step++) {
+        while (step < a->count && a->free[step] < width) {
+            step++;
+        }
+        if (step >= a->count) {
+            return a->count;
+        }
+        const size_t first = step;
+        const double end = a->times[first] + s->seconds;
+        while (step < a->count && a->times[step] < end && a->free[step] >= width) {
+            step++;
+        }
+        if (step == a->count || a->times[step] >= end) {
+            return first;
+        }
+    }
+}
+
+/* The count of steps if there is none. */
+static size_t first_step(const search *s) {
+    if (counts_cores_alone(s)) {
+        return first_step_by_cores(s);
+    }
+    size_t step = 0;
+    for (size_t next = 0; step < s->p->free.count && (next = try_step(s, step)) != step;) {
+        step = next;
+    }
+    return step;
+}
+
+/* From `least`: the fastest type that has room for all of the job, or else all in turn. */
+static void divide(const search *s, uint32_t *cores) {
+    const uint16_t *by_speed = s->p->batch->problem->batch.by_speed;
+    size_t left = s->job->nodes ? s->job->nodes : s->job->width;
+    size_t first = 0;
+    while (first < s->types &&
+           units_in(demand_on(s, by_speed[first]), s->p->least[by_speed[first]]) < left) {
+        first++;
+    }
+    memset(cores, 0, s->p->free.types * sizeof *cores);
+    for (size_t i = first < s->types ? first : 0; i < s->types && left; i++) {
+        const ms_demand demand = demand_on(s, by_speed[i]);
+        const size_t there = units_in(demand, s->p->least[by_speed[i]]);
+        const size_t units = there < left ? there : left;
+        if (units) {
+            cores[by_speed[i]] =
+                (uint32_t)(demand.each ? ((units - 1) / demand.worth + 1) * demand.each : units);
+        }
+        left -= units;
+    }
+}
+
+static double seconds_on(const ms_planner *p, size_t job, size_t type) {
+    const mosched_batch *b = p->batch;
+    return b->jobs[job].estimate * ms_stretch(&b->problem->batch, b->problem->platform,
+                                              &b->jobs[job], type,
+                                              ms_booking_of(p, job).levels[type]);
+}
+
+/* Slower types are used only if they let the job start sooner. */
+static void find_slot(ms_planner *p, size_t job) {
+    const mosched_batch *b = p->batch;
+    search s = {.p = p, .job = &b->jobs[job]};
+    search best = s;
+    size_t best_step = p->free.count;
+    double running = 0;
+    double waking = 0;
+    while (s.types < b->problem->batch.used_types && best_step > 0) {
+        const size_t type = b->problem->batch.by_speed[s.types++];
+        const ms_fleet *fleet = &b->machine.fleets[type];
+        if (demand_on(&s, type).worth == 0) {
+            continue;
+        }
+        running = ms_max(running, seconds_on(p, job, type));
+        waking =
+            ms_max(waking, fleet->managed * (fleet->type->enter_time + fleet->type->wake_time));
+        s.seconds = running + waking;
+        const size_t step = first_step(&s);
+        best = step < best_step ? s : best;
+        best_step = step < best_step ? step : best_step;
+    }
+    if (best_step ==
+        p->free.count) { /* only after memory ran out: the last step has room for any job */
+        return;
+    }
+    p->slots[job] = (ms_slot){p->free.times[best_step], p->free.times[best_step] + best.seconds};
+    if (counts_cores_alone(&s)) {
+        p->cores[job] = s.job->width;
+    } else {
+        try_step(&best, best_step);
+        divide(&best, p->cores + job * p->free.types);
+    }
+    book(p, job, -1);
+}
+
+void ms_planner_add(ms_planner *p, size_t job) {
+    for (size_t i = 0; i < p->batch->problem->batch.used_types; i++) {
+        const size_t type = p->batch->problem->batch.by_speed[i];
+        p->levels[job * p->free.types + type] = (uint16_t)ms_level_for(p->batch, job, type);
+    }
+    find_slot(p, job);
+}
+
+void ms_planner_move_up(ms_planner *p, size_t job) {
+    book(p, job, 1);
+    find_slot(p, job);
+}

@@ -1,0 +1,38 @@
+/* A reservation for every waiting job, in cores of each node type. */
+#ifndef MS_BATCH_PLANNER_H
+#define MS_BATCH_PLANNER_H
+
+#include "core/batch/simulation.h"
+#include "schedulers/batch/availability.h"
+
+typedef struct ms_slot {
+    double start, end;
+} ms_slot;
+
+typedef struct ms_planner {
+    mosched_batch *batch;
+    ms_availability free;
+    /* By job, the last two also by type. */
+    ms_slot *slots;
+    uint32_t *cores;
+    uint16_t *levels;
+    int64_t *least; /* by type; scratch */
+} ms_planner;
+
+/* The batch has a fault if memory ran out. */
+ms_planner ms_planner_create(mosched_batch *batch);
+
+static inline ms_booking ms_booking_of(const ms_planner *planner, size_t job) {
+    return (ms_booking){planner->cores + job * planner->free.types,
+                        planner->levels + job * planner->free.types};
+}
+
+/* Starts again from the jobs that hold nodes, and the slots of the waiting jobs below `planned`. */
+void ms_planner_rebuild(ms_planner *planner, size_t planned);
+/* Gives a new job its levels, and the earliest slot that is free. */
+void ms_planner_add(ms_planner *planner, size_t job);
+/* Gives a job the earliest slot that is free without it. While its own is intact, that is no later.
+ */
+void ms_planner_move_up(ms_planner *planner, size_t job);
+
+#endif

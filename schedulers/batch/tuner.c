@@ -1,0 +1,196 @@
+/* The search is NSGA-II on a gene from 0 to 1 for each decision, and the front keeps the best of
+ * all that it simulates. Where the effort covers every combination of values, it tries each once
+ * instead. */
+#include "schedulers/batch/tuner.h"
+
+#include "core/batch/replay.h"
+#include "core/model/decisions.h"
+#include "core/pareto/effort.h"
+#include "core/pareto/evolution.h"
+#include "schedulers/search/setting.h"
+#include "schedulers/toolkit/front.h"
+
+#define CROSSED 0.7 /* the chance that a child has two parents */
+
+enum { LEAST_POPULATION = 8, MOST_POPULATION = 32, GENERATIONS = 8, MOST_COMBINATIONS = 10000 };
+
+typedef struct candidate {
+    mosched_metrics metrics;
+    mosched_error error; /* its status is MOSCHED_OK if the simulation ended */
+    double genes[];
+} candidate;
+
+typedef struct tuner {
+    const mosched_problem *problem;
+    const mosched_options *options;
+    mosched_front *front;
+    mosched_effort *effort;
+    size_t decisions;
+    const size_t *sizes;
+    bool tries_all;
+    mosched_error failure;
+} tuner;
+
+static bool goes_on(void *context, double share) {
+    (void)share;
+    return !((const mosched_effort *)context)->cancelled;
+}
+
+static ms_score simulate(const tuner *t, candidate *c) {
+    const mosched_progress progress = {goes_on, t->effort};
+    mosched_options *chosen = NULL;
+    mosched_replay *replay = NULL;
+    c->error.status = ms_decide(t->options, c->genes, &chosen, &c->error);
+    if (c->error.status == MOSCHED_OK) {
+        c->error.status = mosched_simulate(t->problem, chosen, &progress, NULL, &replay, &c->error);
+    }
+    c->metrics = replay ? replay->metrics : (mosched_metrics){{0}};
+    mosched_replay_free(replay);
+    mosched_options_free(chosen);
+    return ms_score_of(t->problem, &c->metrics);
+}
+
+/* The first two founders are the ends of every range. */
+static ms_score found(void *context, size_t index, ms_birth *birth) {
+    const tuner *t = context;
+    candidate *c = birth->genome;
+    for (size_t i = 0, rest = index; i < t->decisions; i++) {
+        if (t->tries_all) {
+            c->genes[i] = ((double)(rest % t->sizes[i]) + 0.5) / (double)t->sizes[i];
+            rest /= t->sizes[i];
+        } else {
+            c->genes[i] = index < 2 ? (double)index : mosched_random_unit(&birth->random);
+        }
+    }
+    return simulate(t, c);
+}
+
+/* Among a few values, a small step would change nothing. */
+static double mutated(double gene, size_t size, mosched_random *random) {
+    enum { FEW = 16 };
+    if (size > 1 && size <= FEW) {
+        gene += (double)(1 + ms_below(random, size - 1)) / (double)size;
+        return gene < 1 ? gene : gene - 1;
+    }
+    return ms_min(ms_max(gene + ms_log_between(random, 0.02, 0.4) * ms_bell(random), 0), 1);
+}
+
+static ms_score breed(void *context, const void *mother, const void *father, ms_birth *birth) {
+    const tuner *t = context;
+    mosched_random *random = &birth->random;
+    candidate *c = birth->genome;
+    const bool crossed = ms_chance(random, CROSSED);
+    const size_t surely = ms_below(random, t->decisions);
+    for (size_t i = 0; i < t->decisions; i++) {
+        const candidate *parent = crossed && ms_chance(random, 0.5) ? father : mother;
+        const bool changes = i == surely || ms_chance(random, 0.5 / (double)t->decisions);
+        c->genes[i] = changes ? mutated(parent->genes[i], t->sizes[i], random) : parent->genes[i];
+    }
+    return simulate(t, c);
+}
+
+static mosched_status keep(const tuner *t, const ms_member *member, mosched_error *error) {
+    const candidate *c = member->solution;
+    mosched_options *chosen = NULL;
+    if (c->error.status != MOSCHED_OK) {
+        *error = c->error;
+        return error->status;
+    }
+    if (!ms_archive_admits(&t->front->archive, &member->score)) {
+        return MOSCHED_OK;
+    }
+    const mosched_status status = ms_decide(t->options, c->genes, &chosen, error);
+    if (status != MOSCHED_OK) {
+        mosched_options_free(chosen);
+        return status;
+    }
+    return ms_front_add_simulated(t->front, t->problem, chosen, NULL, &c->metrics, error);
+}
+
+static void survive(void *context, ms_pool *pool) {
+    tuner *t = context;
+    for (size_t i = 0; i < pool->born && t->failure.status == MOSCHED_OK; i++) {
+        t->failure.status = keep(t, &pool->members[pool->living + i], &t->failure);
+    }
+    if (t->failure.status != MOSCHED_OK) {
+        t->effort->allowed = 0;
+    }
+    const size_t distinct = ms_pool_keep_distinct(pool);
+    ms_select_by_crowding(pool->ranker, pool->members, distinct, pool->living);
+}
+
+static void observe(void *context, const ms_member *living, size_t count) {
+    (void)living;
+    (void)count;
+    ms_front_trace(((const tuner *)context)->front, false);
+}
+
+static size_t population_for(tuner *t) {
+    double combinations = 1;
+    for (size_t i = 0; i < t->decisions; i++) {
+        combinations = t->sizes[i] ? combinations * (double)t->sizes[i] : INFINITY;
+    }
+    const double allowed = (double)t->effort->allowed;
+    t->tries_all = combinations <= ms_min(allowed, MOST_COMBINATIONS) && isinf(t->effort->seconds);
+    if (t->tries_all) {
+        t->effort->allowed = (uint64_t)combinations;
+        return (size_t)combinations;
+    }
+    return (size_t)ms_min(ms_max(allowed / GENERATIONS, LEAST_POPULATION), MOST_POPULATION);
+}
+
+static mosched_status tune(tuner *t, const mosched_settings *settings, mosched_error *error) {
+    ms_arena arena = {0};
+    size_t *sizes = MS_NEW(&arena, size_t, t->decisions);
+    MS_TRY(sizes ? MOSCHED_OK : MS_NO_MEMORY(error));
+    ms_decision_sizes(t->options, sizes);
+    t->sizes = sizes;
+    const ms_evolution evolution = {.species = {t,
+                                                sizeof(candidate) + t->decisions * sizeof(double),
+                                                found, breed, .observe = observe},
+                                    .selection = {.context = t, .survive = survive},
+                                    .population = population_for(t),
+                                    .objectives = t->problem->objective_count,
+                                    .threads = settings->threads,
+                                    .seed = settings->seed,
+                                    .effort = t->effort};
+    const mosched_status status = ms_evolve(&evolution, error);
+    ms_arena_free(&arena);
+    if (t->effort->cancelled) {
+        return MS_FAIL(error, MOSCHED_CANCELLED, MS_NOWHERE, "the run was cancelled");
+    }
+    return status != MOSCHED_OK || t->failure.status == MOSCHED_OK
+               ? status
+               : MS_FAIL(error, t->failure.status, MS_NOWHERE, "%s", t->failure.message);
+}
+
+static mosched_status simulate_once(const tuner *t, const mosched_settings *settings,
+                                    mosched_error *error) {
+    mosched_replay *replay = NULL;
+    mosched_options *copy = NULL;
+    MS_TRY(mosched_simulate(t->problem, t->options, &settings->progress, t->front->notes, &replay,
+                            error));
+    const mosched_status status = ms_options_copy(t->options, &copy, error);
+    if (status != MOSCHED_OK) {
+        mosched_options_free(copy);
+        mosched_replay_free(replay);
+        return status;
+    }
+    t->effort->spent = 1;
+    return ms_front_add_simulated(t->front, t->problem, copy, replay, &replay->metrics, error);
+}
+
+mosched_status ms_solve_batch(const mosched_problem *problem, const mosched_options *options,
+                              const mosched_settings *settings, mosched_front *front,
+                              mosched_error *error) {
+    MS_TRY(ms_batch_check(problem, options, error));
+    mosched_effort effort;
+    ms_front_begin(front, options, settings, &effort);
+    tuner t = {.problem = problem,
+               .options = options,
+               .front = front,
+               .effort = &effort,
+               .decisions = ms_decision_count(options)};
+    MS_TRY(t.decisions ? tune(&t, settings, error) : simulate_once(&t, settings, error));
+    return ms_front_finish(front, error);
+}

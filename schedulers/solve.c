@@ -1,0 +1,31 @@
+/* The one way in, for both kinds of problem. */
+#include "core/base/bounds.h"
+#include "core/model/options.h"
+#include "schedulers/batch/tuner.h"
+#include "schedulers/toolkit/front.h"
+#include "schedulers/toolkit/run.h"
+
+mosched_status mosched_solve(const mosched_problem *problem, const mosched_options *options,
+                             const mosched_settings *settings, mosched_front **front,
+                             mosched_error *error) {
+    static const mosched_settings defaults = MOSCHED_DEFAULT_SETTINGS;
+    const bool is_batch =
+        mosched_problem_log(problem) || options->descriptor->features & MOSCHED_FEATURE_BATCH;
+    settings = settings ? settings : &defaults;
+    *front = NULL;
+    if (settings->size < sizeof *settings) {
+        return MS_BAD(error, MS_NOWHERE, "settings must start from MOSCHED_DEFAULT_SETTINGS");
+    }
+    MS_TRY(ms_quantity_check((double)settings->threads, MS_BETWEEN(MS_WHOLE, 1, MS_MAX_THREADS),
+                             "threads", MS_NOWHERE, error));
+    mosched_status status = ms_front_create(problem, front, error);
+    if (status == MOSCHED_OK) {
+        status =
+            (is_batch ? ms_solve_batch : ms_solve_graph)(problem, options, settings, *front, error);
+    }
+    if (status != MOSCHED_OK) {
+        mosched_front_free(*front);
+        *front = NULL;
+    }
+    return status;
+}

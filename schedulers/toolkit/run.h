@@ -1,0 +1,13 @@
+/* The runner for graphs: calls a scheduler, checks and scores what it proposes, and keeps the
+ * front. */
+#ifndef MS_TOOLKIT_RUN_H
+#define MS_TOOLKIT_RUN_H
+
+#include "mosched/solve.h"
+
+/* Fills an empty front. */
+mosched_status ms_solve_graph(const mosched_problem *problem, const mosched_options *options,
+                              const mosched_settings *settings, mosched_front *front,
+                              mosched_error *error);
+
+#endif
