@@ -34,7 +34,6 @@ double ms_bills_load(const ms_bills *b, const mosched_step *plan) {
     const mosched_problem *problem = b->setting->problem;
     const ms_tariff *t = b->tariff;
     double sum = 0;
-    double end = t->target;
     for (const mosched_step *step = plan; step < plan + b->setting->tasks; step++) {
         const double seconds = ms_duration(&problem->tables, *step);
         const ms_quote *quotes = ms_quotes_of(&b->prices, problem->tables.nodes[step->node].type);
@@ -43,12 +42,11 @@ double ms_bills_load(const ms_bills *b, const mosched_step *plan) {
         sum += seconds * (fabs(quotes[step->level].rate) + t->tolls[step->node] +
                           t->congestion * node->seconds) +
                (node->tasks++ ? 0 : t->waking);
-        end = ms_max(end, b->leeway.tasks[step->task].finish);
     }
     for (size_t edge = 0; edges_are_priced(b) && edge < problem->graph->edges.count; edge++) {
         sum += edge_price(b, edge);
     }
-    return sum + t->time * end;
+    return sum;
 }
 
 static void price_edges(const ms_bills *b, size_t task, bool with_children) {

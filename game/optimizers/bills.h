@@ -33,7 +33,7 @@ typedef struct ms_bid {
 ms_bills ms_bills_create(const ms_setting *setting, ms_arena *arena);
 /* Borrows the tariff, and empties the nodes. */
 void ms_bills_post(ms_bills *bills, const ms_tariff *tariff);
-/* Fills the nodes from a plan that the leeway has measured. Returns about the size of all bills. */
+/* Fills the nodes from a plan. Returns about the size of all bills, without their time. */
 double ms_bills_load(const ms_bills *bills, const mosched_step *plan);
 
 /* Takes the sweep's next task off its node. Returns its strategy, with no bill yet. */

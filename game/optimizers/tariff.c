@@ -122,14 +122,36 @@ void ms_tariff_nudge(const ms_setting *s, const mosched_metrics *metrics, mosche
     keep_in_range(s, t);
 }
 
+/* A term may price only a part of what is limited, such as the rent under a budget. */
+static bool is_excessive(const ms_setting *s, const mosched_metrics *metrics, ms_term term) {
+    static const mosched_metric wholes[MS_TERMS] = {[MS_TERM_ENERGY] = MOSCHED_ENERGY,
+                                                    [MS_TERM_HAZARD] = MOSCHED_HAZARD,
+                                                    [MS_TERM_MONEY] = MOSCHED_COST,
+                                                    [MS_TERM_BYTES] = MOSCHED_TRANSFERRED_BYTES};
+    return metrics->value[s->metric_of[term]] > ms_term_limit(s, term) ||
+           metrics->value[wholes[term]] > s->problem->limits[wholes[term]];
+}
+
+static void add_rent_to_tolls(const ms_setting *s, double price, double *tolls) {
+    for (size_t node = 0; node < s->nodes; node++) {
+        const ms_state *state = ms_states_of(s, s->problem->tables.nodes[node].type);
+        tolls[node] += price * state->per_second[MS_RENT_DUE];
+    }
+}
+
 void ms_tariff_tighten(const ms_setting *s, const mosched_metrics *metrics, mosched_random *random,
                        ms_tariff *t) {
     const double *limits = s->problem->limits;
     const double factor = ms_log_between(random, 1.3, 5);
     for (size_t term = 0; term < MS_TERMS; term++) {
-        if (metrics->value[s->metric_of[term]] > ms_term_limit(s, (ms_term)term)) {
+        if (is_excessive(s, metrics, (ms_term)term)) {
             t->terms[term] *= factor;
         }
+    }
+    /* Here the price of money is that of electricity alone. */
+    if (s->metric_of[MS_TERM_MONEY] == MOSCHED_ENERGY_COST &&
+        metrics->value[MOSCHED_COST] > limits[MOSCHED_COST]) {
+        add_rent_to_tolls(s, factor * ms_unit_price(metrics->value[MOSCHED_COST]), t->tolls);
     }
     if (metrics->value[MOSCHED_MAKESPAN] > limits[MOSCHED_MAKESPAN]) {
         t->time *= factor;

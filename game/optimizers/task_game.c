@@ -4,6 +4,12 @@
 
 enum { SPARE_ROUNDINGS = 1000 }; /* beside the one that each task adds to a time */
 
+/* The largest errors that rounding could make. */
+typedef struct blur {
+    double seconds;
+    double bill; /* without its time */
+} blur;
+
 ms_task_game ms_task_game_create(const ms_setting *s, ms_arena *arena) {
     const size_t inputs = s->tasks + s->problem->graph->edges.count; /* a release counts as one */
     return (ms_task_game){.bills = ms_bills_create(s, arena),
@@ -46,40 +52,53 @@ static double lateness_without(ms_task_game *game, size_t position) {
     return lateness;
 }
 
-/* Returns the largest gain that could be rounding. */
-static double begin_round(ms_task_game *game, const ms_tariff *tariff, mosched_step *plan) {
+static blur begin_round(ms_task_game *game, const ms_tariff *tariff, mosched_step *plan) {
     const ms_setting *s = game->bills.setting;
+    const double share = DBL_EPSILON * (double)(s->tasks + SPARE_ROUNDINGS);
+    double end = tariff->target;
     ms_bills_post(&game->bills, tariff);
     ms_leeway_measure_in_time_order(&game->bills.leeway, plan, tariff->target);
     game->overdue.count = 0;
     for (size_t i = 0; i < s->tasks; i++) {
         game->positions[plan[i].task] = (uint32_t)i;
         note_input(game, plan[i].task, s->problem->tables.tasks[plan[i].task].release);
+        end = ms_max(end, game->bills.leeway.tasks[plan[i].task].finish);
     }
-    return DBL_EPSILON * (double)(s->tasks + SPARE_ROUNDINGS) * ms_bills_load(&game->bills, plan);
+    return (blur){share * end, share * ms_bills_load(&game->bills, plan)};
+}
+
+/* The largest gain that could be rounding. A task with slack pays nothing for time, so however dear
+ * that is, it excuses none of this task's gain. */
+static double negligible_gain(const ms_bills *bills, blur errors, const ms_bid *present,
+                              double excused) {
+    const double slack = bills->leeway.tasks[present->step.task].latest + excused - present->start;
+    return errors.bill + (slack > errors.seconds ? 0 : bills->tariff->time * errors.seconds);
 }
 
 /* The certificate is of the plan as it was, if no task moves. */
 static mosched_certificate sweep(ms_task_game *game, const ms_tariff *tariff, bool moves,
                                  mosched_step *plan) {
     const ms_bills *bills = &game->bills;
-    const double rounding = begin_round(game, tariff, plan);
+    const blur errors = begin_round(game, tariff, plan);
+    bool settled = true;
     double max_gain = 0;
     for (size_t i = 0; i < bills->setting->tasks; i++) {
         ms_bid present = ms_bills_lift(bills, plan[i]);
-        const ms_bid best = ms_bills_weigh(bills, &present, lateness_without(game, i));
+        const double excused = lateness_without(game, i);
+        const ms_bid best = ms_bills_weigh(bills, &present, excused);
         const double gain = present.bill - best.bill;
-        const ms_bid *chosen = moves && gain > rounding ? &best : &present;
+        const bool tempted = gain > negligible_gain(bills, errors, &present, excused);
+        const ms_bid *chosen = moves && tempted ? &best : &present;
+        settled = settled && !tempted;
         max_gain = gain > max_gain ? gain : max_gain;
         ms_bills_put(bills, chosen);
         plan[i] = chosen->step;
         note_outputs(game, plan[i].task);
     }
-    if (!isfinite(rounding)) { /* the bills have overflowed */
+    if (!isfinite(errors.bill + tariff->time * errors.seconds)) { /* the bills have overflowed */
         return (mosched_certificate){MOSCHED_UNSETTLED, NAN};
     }
-    return (mosched_certificate){max_gain > rounding ? MOSCHED_UNSETTLED : MOSCHED_EQUILIBRIUM,
-                                 max_gain};
+    return (mosched_certificate){settled ? MOSCHED_EQUILIBRIUM : MOSCHED_UNSETTLED, max_gain};
 }
 
 static bool has_moved(mosched_certificate certificate) {

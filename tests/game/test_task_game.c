@@ -209,6 +209,42 @@ TEST(a_game_that_is_cut_short_has_its_true_max_gain) {
     assert_in_range(unsettled, 200, 399);
 }
 
+TEST(a_high_price_of_time_excuses_no_gain_of_a_task_with_slack) {
+    for (uint64_t seed = 0; seed < 100; seed++) {
+        mosched_random random;
+        bench b;
+        ms_tariff *t = set_up(&b, seed, &random);
+        t->time = t->target = 1e20;
+        const mosched_certificate certificate = settle(&b, t, 1000);
+        assert_int_equal(certificate.standing, MOSCHED_EQUILIBRIUM);
+        t->time = 0; /* no one is late, and this keeps it out of the test's scale */
+        check_close(certificate.max_gain, 0, potential(&b, t));
+        check_close(true_max_gain(&b, t), 0, potential(&b, t));
+        bench_tear_down(&b);
+    }
+}
+
+TEST(a_broken_budget_makes_rent_dearer_whichever_part_of_the_cost_is_priced) {
+    static const mosched_metric parts[] = {MOSCHED_COST, MOSCHED_RENT, MOSCHED_ENERGY_COST};
+    for (uint64_t seed = 0; seed < 30; seed++) {
+        mosched_random random;
+        bench b;
+        ms_tariff *t = set_up(&b, seed, &random);
+        const mosched_metric part = b.setting.metric_of[MS_TERM_MONEY] = parts[seed % 3];
+        const bool rented =
+            b.f.problem->tables.nodes->states[MS_REST_STATES].per_second[MS_RENT_DUE] > 0;
+        b.setting.heft.value[part] = t->terms[MS_TERM_MONEY] = 1;
+        OK(mosched_problem_set_limit(b.f.problem, MOSCHED_COST, 1, &error));
+        ms_tariff_tighten(&b.setting, &(mosched_metrics){{0}}, &random, t);
+        SAME(t->terms[MS_TERM_MONEY], 1);
+        const double toll = t->tolls[0];
+        ms_tariff_tighten(&b.setting, &(mosched_metrics){{[MOSCHED_COST] = 2}}, &random, t);
+        assert_true(t->terms[MS_TERM_MONEY] >= 1.3);
+        assert_int_equal(t->tolls[0] > toll, rented && part == MOSCHED_ENERGY_COST);
+        bench_tear_down(&b);
+    }
+}
+
 TEST(bills_that_overflow_certify_nothing) {
     mosched_random random;
     bench b;
@@ -229,6 +265,8 @@ int main(void) {
         cmocka_unit_test(every_round_lowers_the_potential),
         cmocka_unit_test(no_deviation_from_an_equilibrium_gains),
         cmocka_unit_test(a_game_that_is_cut_short_has_its_true_max_gain),
+        cmocka_unit_test(a_high_price_of_time_excuses_no_gain_of_a_task_with_slack),
+        cmocka_unit_test(a_broken_budget_makes_rent_dearer_whichever_part_of_the_cost_is_priced),
         cmocka_unit_test(bills_that_overflow_certify_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
