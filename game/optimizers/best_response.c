@@ -57,7 +57,10 @@ static mosched_status read_options(search *s, mosched_run *run, mosched_error *e
     s->posted = any ? t : NULL;
     s->rounds = (size_t)mosched_options_number(options, "rounds", 0);
     t->target = posted_price(options, "target", &any);
-    if (any && t->time == 0) {
+    if (any && !s->posted) {
+        mosched_run_warn(run, "target counts only with posted prices, such as a time_price; to "
+                              "limit the makespan, set a deadline");
+    } else if (any && t->time == 0) {
         mosched_run_warn(run, "with no time_price, the tasks do not mind the makespan");
     }
     return MOSCHED_OK;
@@ -127,7 +130,9 @@ static mosched_status propose_seed(search *s, mosched_error *error) {
         ms_tariff_draw(&c->setting, &random, ms_notes_of(&s->seed));
     }
     settle(s, s->games, 0, &s->seed);
-    mosched_run_warn(c->run, "no game ended within the limits, so it gives a list schedule");
+    mosched_run_warn(c->run, "%s, so it gives a list schedule",
+                     c->elite.count ? "no game ended within the limits"
+                                    : "the effort was too little for a game");
     return ms_contest_propose(c, &s->seed, error);
 }
 

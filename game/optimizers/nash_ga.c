@@ -50,6 +50,11 @@ static void start_game(const search *s, ms_match *m) {
     }
 }
 
+static bool is_time_to_play(const ms_contest *c) {
+    const mosched_effort *effort = mosched_run_effort(c->run);
+    return ms_effort_elapsed(effort) < PLAYING * (effort->seconds - effort->reserve);
+}
+
 static void play(void *context, ms_match *m) {
     search *s = context;
     ms_players *players = &s->players[m->court->number];
@@ -58,7 +63,8 @@ static void play(void *context, ms_match *m) {
     start_game(s, m);
     ms_players_seat(players, m, ms_notes_of(&m->trial));
     size_t content = 0; /* the players in a row that found nothing better */
-    for (size_t turn = 0; turn < s->generations * count && content < count; turn++) {
+    const size_t turns = s->generations * count;
+    for (size_t turn = 0; turn < turns && content < count && is_time_to_play(&s->contest); turn++) {
         content = ms_players_breed(players, (first + turn) % count, true, m) > 0 ? 0 : content + 1;
     }
     /* A point is audited under the shares at which a game came to rest there, if one did. */
@@ -112,7 +118,8 @@ static mosched_status certify(search *s, mosched_error *error) {
     /* With a time limit, the evaluations that fit follow from those that were made. */
     const double fitting =
         isfinite(effort->seconds) ? (double)effort->spent * (1 - PLAYING) : INFINITY;
-    const size_t each = (size_t)ms_min((double)ms_contest_left(c), fitting) / c->elite.count;
+    const double left = ms_min((double)ms_contest_left(c), fitting);
+    const size_t each = (size_t)(left / (double)c->elite.count);
     s->first_audit = c->played;
     for (size_t done = 0; each && done < c->elite.count; done += MS_MATCHES) {
         MS_TRY(ms_contest_play(c, audit, s, each, each * (c->elite.count - done), error));
@@ -125,8 +132,7 @@ static uint64_t left_to_play(const ms_contest *c) {
     const mosched_effort *effort = mosched_run_effort(c->run);
     const uint64_t kept = (uint64_t)((double)effort->allowed * (1 - PLAYING));
     const uint64_t left = ms_contest_left(c);
-    const bool in_time = ms_effort_elapsed(effort) < PLAYING * (effort->seconds - effort->reserve);
-    return in_time && left > kept ? left - kept : 0;
+    return is_time_to_play(c) && left > kept ? left - kept : 0;
 }
 
 static mosched_status rank_tasks(mosched_run *run, size_t **places, mosched_error *error) {

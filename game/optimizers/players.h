@@ -41,12 +41,12 @@ void ms_players_seat(ms_players *players, const ms_match *match, const ms_shares
 /* Breeds one generation of a player's strategies against the others' in the trial, and puts the
  * best there. Returns what the player won, as a share of its objective or else in violation. Every
  * strategy is scored, and with `submits` offered to the elite. */
-double ms_players_breed(ms_players *players, size_t player, bool submits, ms_match *match);
+double ms_players_breed(ms_players *players, size_t seat, bool submits, ms_match *match);
 /* How many other strategies a player has. */
-double ms_players_deviations(const ms_players *players, size_t player);
+double ms_players_deviations(const ms_players *players, size_t seat);
 /* The most that it could win by any of them; NaN if the match ends first. The trial stays as it is.
  */
-double ms_players_try_all(ms_players *players, size_t player, ms_match *match);
+double ms_players_try_all(ms_players *players, size_t seat, ms_match *match);
 /* The same as a share, from one score to a better one. */
 double ms_player_gain(size_t objective, const ms_score *from, const ms_score *to);
 

@@ -52,8 +52,8 @@ class Games(Case):
             printed = csv.DictReader(io.StringIO(self.call("schedule", "out", row["id"]).stdout))
             steps = [(step["task"], step["node"], float(step["frequency"])) for step in printed]
             values = [
-                self.potential([*steps[:i], (steps[i][0], node, frequency), *steps[i + 1 :]])
-                for i in range(len(steps))
+                self.potential([(own[0], node, frequency) if s is own else s for s in steps])
+                for own in steps
                 for node in SPEEDS
                 for frequency in (1, 2)
             ]
@@ -83,6 +83,12 @@ class Games(Case):
             self.assertGreater(float(run["max_gain"]), 1e-4)
             self.assertRegex(done.stdout, r"not converged at \d+ of \d+ points; max_gain \d")
 
+    def test_long_games_leave_time_for_the_certificates(self):
+        entry = {"name": "nash-ga", "seconds": 2, "generations": 10**6, "population": 1000}
+        experiment = {"workloads": [{"generate": "gaussian", "size": 25}], "schedulers": [entry]}
+        self.front(self.write("e.yaml", json.dumps(experiment)))
+        self.assertNotEqual(self.table("out/runs.csv")[0]["max_gain"], "")
+
     def test_a_list_schedule_does_not_pass_for_an_equilibrium(self):
         entry = self.entry(name="best-response", energy_price=1, time_price=1e-9)
         done = self.call("run", entry, "--deadline", "{times: 1}", "--out", "out")
@@ -90,6 +96,16 @@ class Games(Case):
         self.assertEqual((row["feasible"], row["equilibrium"]), ("true", "false"))
         self.assertGreater(float(row["max_gain"]), 1)
         self.assertIn("no game ended within the limits", done.stderr)
+
+    def test_the_warnings_name_the_true_cause(self):
+        for options, saying, wrong in (
+            ({"target": 900}, "target counts only with posted prices", "do not mind"),
+            ({"energy_price": 1}, "do not mind the makespan", "target"),
+            ({"evaluations": 1}, "the effort was too little for a game", "limits"),
+        ):
+            done = self.call("run", self.entry(name="best-response", **options), "--out", "out")
+            self.assertIn(saying, done.stderr)
+            self.assertNotIn(wrong, done.stderr)
 
     def test_reclaiming_slack_voids_the_certificates(self):
         done = self.call(
