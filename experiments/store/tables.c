@@ -114,7 +114,7 @@ static void add_certificates(ms_text *out, const ms_cell_point *points, size_t c
         ms_certificates_add(&sum, points[i].certificate);
     }
     const char *verdict = sum.equilibria == count ? "true" : "false";
-    add_text(out, sum.equilibria + sum.unsettled ? verdict : "");
+    add_text(out, sum.equilibria || sum.unsettled ? verdict : "");
     add_number(out, sum.max_gain);
 }
 

@@ -36,11 +36,9 @@ static void build_sample(const search *s, workspace *w, uint64_t index, sample *
     }
     const mosched_problem *problem = w->listing.problem;
     const mosched_step *plan = ms_fixed_seed(&w->listing, (size_t)index);
-    if (!plan) {
-        mosched_random random = mosched_random_derived(mosched_run_seed(s->run), 0, index);
-        const ms_weights weights = ms_random_weights(problem, &s->heft, &random);
-        plan = s->sampler->build(s->sampler->context, &w->listing, &weights, &random);
-    }
+    mosched_random random = mosched_random_derived(mosched_run_seed(s->run), 0, index);
+    const ms_weights weights = ms_random_weights(problem, &s->heft, &random);
+    plan = plan ? plan : s->sampler->build(s->sampler->context, &w->listing, &weights, &random);
     memcpy(into->plan, plan, ms_task_count(problem) * sizeof *plan);
     into->metrics = *mosched_evaluate_plan(w->evaluator, plan);
 }
