@@ -37,6 +37,10 @@ ms_run_ref ms_run_of(const ms_experiment *experiment, const ms_case *c, size_t i
             ms_digest_string(&digest, others[i]);
         }
     }
+    for (size_t i = 0; ms_policy_at(options, i); i++) {
+        plugin = ms_plugins_hash_of(&experiment->plugins, ms_policy_at(options, i)->descriptor);
+        ms_digest_string(&digest, plugin ? plugin->hex : "");
+    }
     run.key = ms_key_of(&digest);
     return run;
 }

@@ -1,6 +1,9 @@
 /* The first half of a campaign: running schedulers, and storing their cells. */
+#include <stdlib.h>
+
 #include "experiments/campaign/campaign.h"
 #include "experiments/setup/run_inputs.h"
+#include "experiments/store/replay_files.h"
 
 typedef struct worker {
     const ms_campaign *campaign;
@@ -17,13 +20,63 @@ static bool report(void *context, double share) {
     return !w->campaign->report || w->campaign->report(w->campaign->context, &w->progress);
 }
 
-/* A damaged cell counts as missing, and is computed again. */
+/* A damaged or incomplete cell counts as missing, and is computed again. */
 static bool is_stored(const ms_folder *folder, const ms_key *key) {
     ms_cell cell;
-    const bool stored =
-        ms_cell_load(folder->path, key, &cell, NULL) == MOSCHED_OK && cell.status != MS_RUN_FAILED;
+    const bool stored = ms_cell_load(folder->path, key, &cell, NULL) == MOSCHED_OK &&
+                        cell.status != MS_RUN_FAILED &&
+                        ms_replay_files_exist(folder->path, key, &cell);
     ms_cell_free(&cell);
     return stored;
+}
+
+static mosched_status stopped(const worker *w, mosched_error *error) {
+    return MS_FAIL(error, MOSCHED_CANCELLED, ((ms_place){w->folder->path, 0}),
+                   "stopped after %zu of %zu runs; those are kept, and the same command goes on "
+                   "from there",
+                   w->progress.runs_before, w->progress.run_count);
+}
+
+/* The scheduler has reported its whole run by now. */
+static bool report_storing(void *context, double share) {
+    (void)share;
+    return report(context, 1);
+}
+
+/* A searched front has no replays, so each is made again, and only one is held at a time. */
+static mosched_status store_replay(worker *w, const ms_finished_run *run, size_t index,
+                                   ms_batch_point *point, mosched_error *error) {
+    const mosched_replay *replay = mosched_front_replay(run->front, index);
+    mosched_replay *made = NULL;
+    if (!replay) {
+        const mosched_progress progress = {report_storing, w};
+        const mosched_status status =
+            report(w, 1) ? mosched_simulate(w->problem, mosched_front_options(run->front, index),
+                                            &progress, NULL, &made, error)
+                         : MOSCHED_CANCELLED;
+        MS_TRY(status == MOSCHED_CANCELLED ? stopped(w, error) : status);
+        replay = made;
+    }
+    *point = ms_batch_point_of(replay);
+    const mosched_status status = ms_replay_store(w->folder, &run->key, index, replay, error);
+    mosched_replay_free(made);
+    return status;
+}
+
+/* The cell comes last, since it says that the run is whole. */
+static mosched_status store(worker *w, ms_finished_run run, mosched_error *error) {
+    const size_t replays = run.front && w->problem->log ? mosched_front_count(run.front) : 0;
+    ms_batch_point *points = calloc(replays + 1, sizeof *points);
+    mosched_status status = points ? MOSCHED_OK : MS_NO_MEMORY(error);
+    for (size_t i = 0; i < replays && status == MOSCHED_OK; i++) {
+        status = store_replay(w, &run, i, &points[i], error);
+    }
+    run.batch = points;
+    if (status == MOSCHED_OK) {
+        status = ms_cell_store(w->folder, &run, error);
+    }
+    free(points);
+    return status;
 }
 
 static mosched_status solve(worker *w, const ms_run_ref *run, const mosched_options *options,
@@ -34,20 +87,21 @@ static mosched_status solve(worker *w, const ms_run_ref *run, const mosched_opti
     mosched_front *front = NULL;
     if (!report(w, 0) ||
         mosched_solve(w->problem, options, &settings, &front, &failure) == MOSCHED_CANCELLED) {
-        return MS_FAIL(error, MOSCHED_CANCELLED, ((ms_place){w->folder->path, 0}),
-                       "stopped after %zu of %zu runs; those are kept, and the same command goes "
-                       "on from there",
-                       w->progress.runs_before, w->progress.run_count);
+        return stopped(w, error);
     }
-    const ms_finished_run finished = {.key = run->key,
-                                      .graph = w->graph_key,
-                                      .platform = &run->c->platform->document,
-                                      .problem = w->problem,
-                                      .options = options,
-                                      .seed = run->seed,
-                                      .front = front,
-                                      .failure = failure.message};
-    const mosched_status status = ms_cell_store(w->folder, &finished, error);
+    /* On a log, a stand-in is refused before it can say why it stands in. */
+    const bool stands_in = w->problem->log && ms_is_stand_in(options->descriptor);
+    const ms_finished_run finished = {
+        .key = run->key,
+        .graph = w->graph_key,
+        .platform = &run->c->platform->document,
+        .entry = &run->scheduler->entry,
+        .problem = w->problem,
+        .options = options,
+        .seed = run->seed,
+        .front = front,
+        .failure = stands_in ? ms_stand_in_failure(options->descriptor) : failure.message};
+    const mosched_status status = store(w, finished, error);
     mosched_front_free(front);
     return status;
 }
@@ -68,7 +122,7 @@ static mosched_status compute_run(worker *w, const ms_run_ref *run, mosched_erro
 static mosched_status compute_case(worker *w, const ms_case *c, ms_campaign_tally *tally,
                                    mosched_error *error) {
     const ms_experiment *experiment = w->campaign->experiment;
-    if (w->stored_graph != c->workload->graph) {
+    if (c->workload->graph && w->stored_graph != c->workload->graph) {
         MS_TRY(ms_graph_store(w->folder, c->workload->graph, &w->graph_key, error));
         w->stored_graph = c->workload->graph;
     }

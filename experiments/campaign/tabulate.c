@@ -5,6 +5,7 @@
 #include "experiments/campaign/campaign.h"
 #include "experiments/report/gap.h"
 #include "experiments/report/prices.h"
+#include "experiments/setup/reference.h"
 #include "experiments/store/manifest.h"
 #include "experiments/store/price_table.h"
 #include "experiments/store/trace_table.h"
@@ -19,12 +20,13 @@ typedef struct tabulator {
     mosched_notes *notes;
     ms_result_tables tables;
     ms_json manifest;
+    ms_case c; /* the one at hand, with its reference */
 } tabulator;
 
 /* A cell holds what its scheduler knew. The bounds may know that it never had a chance. */
 static mosched_status settle_status(ms_cell *cell, ms_findings *findings, mosched_error *error) {
     const ms_case *c = findings->c;
-    if (cell->status != MS_RUN_NOT_FOUND || ms_case_allows(c, &c->heft)) {
+    if (cell->status != MS_RUN_NOT_FOUND || c->workload->log || ms_case_allows(c, &c->reference)) {
         return MOSCHED_OK;
     }
     if (!findings->bound) {
@@ -35,7 +37,9 @@ static mosched_status settle_status(ms_cell *cell, ms_findings *findings, mosche
 }
 
 static mosched_status summarize(const tabulator *t, ms_findings *findings, mosched_error *error) {
-    if (findings->feasible ? !findings->optimal : findings->infeasible && !findings->bound) {
+    const bool wants_bound =
+        findings->feasible ? !findings->optimal : findings->infeasible && !findings->bound;
+    if (wants_bound && findings->c->workload->graph) {
         mosched_bound_free(findings->bound);
         MS_TRY(ms_case_bound(findings->c, MOSCHED_BOUND_QUICK, &findings->bound, error));
     }
@@ -97,9 +101,39 @@ static mosched_status add_traces(tabulator *t, const ms_findings *findings, mosc
     return MOSCHED_OK;
 }
 
+static void take_reference_from_runs(const tabulator *t, ms_case *c) {
+    for (size_t i = 0; !c->has_reference && i < t->experiment->schedulers.count; i++) {
+        const ms_run_ref run = ms_run_of(t->experiment, c, i * c->goal->repeats);
+        ms_cell cell = {0};
+        if (ms_is_reference(t->experiment, run.scheduler->options) &&
+            ms_cell_load(t->folder->path, &run.key, &cell, NULL) == MOSCHED_OK &&
+            cell.point_count) {
+            c->reference = cell.points[0].metrics;
+            c->has_reference = true;
+        }
+        ms_cell_free(&cell);
+    }
+}
+
+/* Moves on to a case. A log's reference is simulated only if nothing at hand gives it. */
+static mosched_status enter_case(tabulator *t, size_t index, mosched_error *error) {
+    const ms_case previous = t->c;
+    t->c = t->experiment->cases.items[index];
+    ms_reference_share(&previous, &t->c);
+    take_reference_from_runs(t, &t->c);
+    if (t->c.has_reference) {
+        return MOSCHED_OK;
+    }
+    mosched_problem *problem = NULL;
+    MS_TRY(ms_case_problem(&t->c, &problem, error));
+    const mosched_status status = ms_reference_simulate(t->experiment, problem, &t->c, error);
+    mosched_problem_free(problem);
+    return status;
+}
+
 static mosched_status tabulate_case(tabulator *t, size_t index, ms_findings *findings,
                                     mosched_error *error) {
-    const ms_case *c = &t->experiment->cases.items[index];
+    const ms_case *c = &t->c;
     MS_TRY(ms_findings_begin(findings, t->experiment, c, error));
     for (size_t i = 0; i < ms_runs_in_case(t->experiment, c); i++) {
         const ms_run_ref run = ms_run_of(t->experiment, c, i);
@@ -140,6 +174,7 @@ static mosched_status tabulate_cases(tabulator *t, mosched_error *error) {
     MS_TRY(ms_result_tables_open(t->folder, t->experiment, &t->tables, error));
     MS_TRY(ms_trace_table_open(t->folder, t->experiment, &t->tables, error));
     for (size_t i = 0; i < count; i++) {
+        MS_TRY(enter_case(t, i, error));
         ms_findings findings;
         const mosched_status status = tabulate_case(t, i, &findings, error);
         unmet += i >= MOST_SUMMARIZED && !findings.feasible;

@@ -56,6 +56,12 @@ static mosched_status prove(cli_call *call, ms_experiment *experiment, mosched_b
     const ms_experiment_request request = {.without_schedulers = true,
                                            .only_workload = cli_value(call, "--workload")};
     MS_TRY(cli_load_experiment(call, request, experiment, error));
+    if (ms_is_on_logs(experiment)) {
+        return MS_BAD(error, ((ms_place){call->operands[0], 0}),
+                      "bounds are for task graphs, and '%.300s' is a job log; 'mosched run' "
+                      "compares its results with " MS_LOG_REFERENCE,
+                      experiment->workloads.items->choice.label);
+    }
     MS_TRY(cli_check_one_machine(call, experiment, error));
     MS_TRY(check_one_goal(call, experiment, error));
     const ms_case *c = &experiment->cases.items[0];

@@ -49,7 +49,10 @@ extern const cli_command cli_run, cli_schedule, cli_evaluate, cli_bound, cli_pri
     { "--json", NULL, "print JSON, for programs", NULL }
 
 #define CLI_PLUGIN_FLAG                                                                            \
-    { "--plugin", "FILE", "a shared object with more schedulers; may be repeated", NULL }
+    {                                                                                              \
+        "--plugin", "FILE", "a shared object with more schedulers or policies; may be repeated",   \
+            NULL                                                                                   \
+    }
 
 /* arguments.c */
 mosched_status cli_parse(const cli_command *command, size_t count, char *const *words,
@@ -91,5 +94,7 @@ mosched_status cli_write_workload(cli_call *call, ms_workload *workload, mosched
 
 /* main.c: prints the warnings that have not been shown yet. */
 void cli_show_notes(cli_call *call);
+/* Writes to standard output at once, for what is too large to go through the call's `out`. */
+mosched_status cli_print(ms_span text, mosched_error *error);
 
 #endif

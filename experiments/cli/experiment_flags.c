@@ -4,7 +4,7 @@
 
 const cli_flag cli_experiment_flags[] = {
     {"--platform", "P", "a platform file, or a built-in's name", "platform"},
-    {"--budget", "B", "the most cost; every limit may be '{times: X}' or '{between: X}'",
+    {"--budget", "B", "the most cost; any limit may be '{times: X}' or, for graphs, '{between: X}'",
      "constraints.budget"},
     {"--deadline", "T", "the longest makespan, such as 90min", "constraints.deadline"},
     {"--energy-budget", "E", "the most energy, such as 5kWh", "constraints.energy_budget"},
@@ -12,9 +12,16 @@ const cli_flag cli_experiment_flags[] = {
      "constraints.min_reliability"},
     {"--max-temperature", "C", "the highest temperature of any node",
      "constraints.max_temperature"},
+    {"--max-mean-wait", "T", "the longest mean wait of a log's jobs", "constraints.max_mean_wait"},
+    {"--max-mean-bounded-slowdown", "X", "the highest mean bounded slowdown of a log's jobs",
+     "constraints.max_mean_bounded_slowdown"},
     {"--set", "KEY=VALUE", "any key, such as platform.room.temperature=27; may be repeated", ""},
     {0},
 };
+
+static bool sets_power(const cli_flag *flag) {
+    return ms_equal(flag->sets, "schedulers.power");
+}
 
 static bool takes_list(const cli_flag *flag) {
     return ms_equal(flag->sets, "schedulers") || ms_equal(flag->sets, "objectives");
@@ -35,6 +42,18 @@ static const char *joined(cli_call *call, const cli_flag *flag) {
     return count == 1 && (only[0] == '[' || ms_starts_with(only, "{sweep")) ? only : all;
 }
 
+/* One value stays as it is, and several make a sweep. */
+static const char *swept(cli_call *call, const cli_given *given) {
+    const char *list = joined(call, given->flag);
+    const bool alone = list && strlen(list) <= strlen(given->value) + strlen("[]");
+    if (!list || (alone && (given->value[0] == '{' || !strchr(given->value, ',')))) {
+        return given->value;
+    }
+    ms_text sweep = {0};
+    ms_text_addf(&sweep, "{sweep: %s}", list);
+    return ms_text_keep(&sweep, &call->arena);
+}
+
 mosched_status cli_override_of(cli_call *call, const cli_given *given, ms_override *override,
                                mosched_error *error) {
     const cli_flag *flag = given->flag;
@@ -53,6 +72,8 @@ mosched_status cli_override_of(cli_call *call, const cli_given *given, ms_overri
         override->text = equals + 1;
     } else if (takes_list(flag)) {
         override->text = joined(call, flag);
+    } else if (sets_power(flag)) {
+        override->text = swept(call, given);
     }
     return call->arena.failed ? MS_NO_MEMORY(error) : MOSCHED_OK;
 }
@@ -78,6 +99,18 @@ const ms_value *cli_plugins(cli_call *call) {
     return call->arena.failed ? NULL : kept;
 }
 
+/* Adds those of --power, or else those of the other flags. */
+static mosched_status add_overrides(cli_call *call, bool of_power, ms_override *overrides,
+                                    size_t *count, mosched_error *error) {
+    for (size_t i = 0; i < call->given_count; i++) {
+        const cli_flag *flag = call->given[i].flag;
+        if (flag->sets && sets_power(flag) == of_power) {
+            MS_TRY(cli_override_of(call, &call->given[i], &overrides[(*count)++], error));
+        }
+    }
+    return MOSCHED_OK;
+}
+
 mosched_status cli_load_experiment(cli_call *call, ms_experiment_request request,
                                    ms_experiment *experiment, mosched_error *error) {
     ms_override *overrides = MS_NEW(&call->arena, ms_override, call->given_count + 1);
@@ -90,11 +123,8 @@ mosched_status cli_load_experiment(cli_call *call, ms_experiment_request request
     request.path = call->operands[0];
     request.overrides = overrides;
     request.override_count = lifts_other_effort(call, overrides);
-    for (size_t i = 0; i < call->given_count; i++) {
-        if (call->given[i].flag->sets) {
-            MS_TRY(cli_override_of(call, &call->given[i], &overrides[request.override_count++],
-                                   error));
-        }
-    }
+    /* The policy comes first, wherever it was typed, so that --set can reach into it. */
+    MS_TRY(add_overrides(call, true, overrides, &request.override_count, error));
+    MS_TRY(add_overrides(call, false, overrides, &request.override_count, error));
     return ms_experiment_load(&request, call->notes, experiment, error);
 }

@@ -4,22 +4,56 @@
 #include "experiments/cli/cli.h"
 #include "experiments/report/columns.h"
 
-static const struct {
+typedef struct section {
     const char *title;
     mosched_kind kind;
-} SECTIONS[] = {{"schedulers", MOSCHED_KIND_SCHEDULER},
-                {"generators", MOSCHED_KIND_GENERATOR},
-                {"formats", MOSCHED_KIND_READER},
-                {"platforms", MOSCHED_KIND_PLATFORM}};
+    uint32_t with, without; /* features */
+} section;
+
+static const section JSON_SECTIONS[] = {{"schedulers", .kind = MOSCHED_KIND_SCHEDULER},
+                                        {"generators", .kind = MOSCHED_KIND_GENERATOR},
+                                        {"formats", .kind = MOSCHED_KIND_READER},
+                                        {"platforms", .kind = MOSCHED_KIND_PLATFORM}};
+
+/* Titled by the option that takes them. */
+static const section POLICIES[] = {{"power", .kind = MOSCHED_KIND_POWER},
+                                   {"placement", .kind = MOSCHED_KIND_PLACEMENT},
+                                   {"dvfs", .kind = MOSCHED_KIND_DVFS}};
+
+static const section TEXT_SECTIONS[] = {
+    {"schedulers", MOSCHED_KIND_SCHEDULER, .without = MOSCHED_FEATURE_BATCH},
+    {"batch schedulers, for job logs", MOSCHED_KIND_SCHEDULER, .with = MOSCHED_FEATURE_BATCH},
+    {"policies for power", .kind = MOSCHED_KIND_POWER},
+    {"policies for placement", .kind = MOSCHED_KIND_PLACEMENT},
+    {"policies for dvfs", .kind = MOSCHED_KIND_DVFS},
+    {"generators", .kind = MOSCHED_KIND_GENERATOR},
+    {"formats", .kind = MOSCHED_KIND_READER},
+    {"platforms", .kind = MOSCHED_KIND_PLATFORM}};
+
+/* NULL past the section's last. */
+static const mosched_descriptor *member_at(const mosched_registry *registry, const section *s,
+                                           size_t index) {
+    const mosched_descriptor *found = NULL;
+    for (size_t i = 0; (found = mosched_registry_at(registry, s->kind, i)); i++) {
+        if ((found->features & s->with) == s->with && !(found->features & s->without) &&
+            index-- == 0) {
+            break;
+        }
+    }
+    return found;
+}
 
 static bool is_number(mosched_option_type type) {
     return type == MOSCHED_OPTION_INTEGER || type == MOSCHED_OPTION_REAL ||
-           type == MOSCHED_OPTION_DURATION || type == MOSCHED_OPTION_BANDWIDTH;
+           type == MOSCHED_OPTION_DURATION || type == MOSCHED_OPTION_BANDWIDTH ||
+           type == MOSCHED_OPTION_POWER || type == MOSCHED_OPTION_ENERGY;
 }
 
 /* A search's effort has a default, but no preset, since `seconds` lifts it. */
 static bool is_effort(const mosched_descriptor *descriptor, const mosched_option *option) {
-    return descriptor->features & MOSCHED_FEATURE_SEARCH && ms_equal(option->name, "evaluations");
+    return descriptor->kind == MOSCHED_KIND_SCHEDULER &&
+           descriptor->features & (MOSCHED_FEATURE_SEARCH | MOSCHED_FEATURE_BATCH) &&
+           ms_equal(option->name, "evaluations");
 }
 
 static void write_option_json(ms_json *json, const mosched_options *defaults, size_t index) {
@@ -53,12 +87,16 @@ static void write_option_json(ms_json *json, const mosched_options *defaults, si
     ms_json_close(json);
 }
 
+/* `kind` may be NULL. */
 static mosched_status write_descriptor_json(ms_json *json, const mosched_descriptor *descriptor,
-                                            mosched_error *error) {
+                                            const char *kind, mosched_error *error) {
     mosched_options *defaults = NULL;
     MS_TRY(mosched_options_create(descriptor, &defaults, error));
     ms_json_open(json, NULL, MS_JSON_MAP);
     ms_json_string(json, "name", descriptor->name);
+    if (kind) {
+        ms_json_string(json, "kind", kind);
+    }
     ms_json_string(json, "summary", descriptor->summary);
     ms_json_open(json, "options", MS_JSON_LIST);
     for (size_t i = 0; ms_option_at(descriptor, i); i++) {
@@ -70,20 +108,36 @@ static mosched_status write_descriptor_json(ms_json *json, const mosched_descrip
     return MOSCHED_OK;
 }
 
+/* A scheduler's kind is that of the workloads that it takes. */
+static const char *kind_of(const section *s, const mosched_descriptor *descriptor) {
+    if (s->kind == MOSCHED_KIND_SCHEDULER) {
+        return ms_is_batch(descriptor) ? "batch" : "graph";
+    }
+    return s->kind >= MOSCHED_KIND_POWER ? s->title : NULL;
+}
+
+static mosched_status write_members_json(const mosched_registry *registry, const section *s,
+                                         ms_json *json, mosched_error *error) {
+    const mosched_descriptor *descriptor = NULL;
+    for (size_t i = 0; (descriptor = member_at(registry, s, i)); i++) {
+        MS_TRY(write_descriptor_json(json, descriptor, kind_of(s, descriptor), error));
+    }
+    return MOSCHED_OK;
+}
+
 static mosched_status write_json(const mosched_registry *registry, ms_text *out,
                                  mosched_error *error) {
     ms_json json = {.out = out};
-    const mosched_descriptor *descriptor = NULL;
     ms_json_open(&json, NULL, MS_JSON_MAP);
-    for (size_t section = 0; section < MS_COUNT(SECTIONS); section++) {
-        ms_json_open(&json, SECTIONS[section].title, MS_JSON_LIST);
-        for (size_t i = 0; (descriptor = mosched_registry_at(registry, SECTIONS[section].kind, i));
-             i++) {
-            MS_TRY(write_descriptor_json(&json, descriptor, error));
-        }
+    for (size_t i = 0; i < MS_COUNT(JSON_SECTIONS); i++) {
+        ms_json_open(&json, JSON_SECTIONS[i].title, MS_JSON_LIST);
+        MS_TRY(write_members_json(registry, &JSON_SECTIONS[i], &json, error));
         ms_json_close(&json);
     }
-    ms_json_open(&json, "policies", MS_JSON_LIST); /* task graphs have none */
+    ms_json_open(&json, "policies", MS_JSON_LIST);
+    for (size_t i = 0; i < MS_COUNT(POLICIES); i++) {
+        MS_TRY(write_members_json(registry, &POLICIES[i], &json, error));
+    }
     ms_json_close(&json);
     ms_json_open(&json, "metrics", MS_JSON_LIST);
     for (mosched_metric metric = 0; mosched_metric_name(metric); metric++) {
@@ -115,34 +169,51 @@ static void add_option_row(const mosched_descriptor *descriptor, const mosched_o
     ms_text_add_char(rows, '\n');
 }
 
-static void add_descriptor_rows(const mosched_descriptor *descriptor, ms_text *rows) {
+/* True for an option that the library gives to all of a section, which is then shown only once. */
+static bool is_common(const mosched_registry *registry, const section *s,
+                      const mosched_option *option) {
+    const mosched_descriptor *member = NULL;
+    size_t count = 0;
+    for (; (member = member_at(registry, s, count)); count++) {
+        if (ms_option_at(member, ms_option_index(member, option->name)) != option) {
+            return false;
+        }
+    }
+    return count > 1;
+}
+
+static void add_option_rows(const mosched_registry *registry, const section *s,
+                            const mosched_descriptor *descriptor, bool common, ms_text *rows) {
     const mosched_option *option = NULL;
-    ms_text_addf(rows, "%s\t", descriptor->name);
-    ms_text_add_printable(rows, descriptor->summary);
-    ms_text_add_char(rows, '\n');
-    for (size_t i = 0; (option = ms_option_at(descriptor, i)); i++) {
-        if (option != &MS_SLACK_OPTION) {
+    for (size_t i = 0, added = 0; (option = ms_option_at(descriptor, i)); i++) {
+        if (is_common(registry, s, option) == common) {
+            ms_text_add(rows, common && !added++ ? "(each of these)\n" : "");
             add_option_row(descriptor, option, rows);
         }
     }
 }
 
-static void write_text(const mosched_registry *registry, ms_text *out) {
+static void write_section(const mosched_registry *registry, const section *s, ms_text *out) {
     ms_text rows = {0};
     const mosched_descriptor *descriptor = NULL;
-    for (size_t section = 0; section < MS_COUNT(SECTIONS); section++) {
-        for (size_t i = 0; (descriptor = mosched_registry_at(registry, SECTIONS[section].kind, i));
-             i++) {
-            add_descriptor_rows(descriptor, &rows);
-        }
-        if (SECTIONS[section].kind == MOSCHED_KIND_SCHEDULER) {
-            ms_text_add(&rows, "(each of these)\n");
-            add_option_row(mosched_registry_at(registry, MOSCHED_KIND_SCHEDULER, 0),
-                           &MS_SLACK_OPTION, &rows);
-        }
-        ms_text_addf(out, "%s:\n", SECTIONS[section].title);
-        ms_columns_write(&rows, 0, out);
-        ms_text_add_char(out, '\n');
+    for (size_t i = 0; (descriptor = member_at(registry, s, i)); i++) {
+        ms_text_addf(&rows, "%s\t", descriptor->name);
+        ms_text_add_printable(&rows, descriptor->summary);
+        ms_text_add_char(&rows, '\n');
+        add_option_rows(registry, s, descriptor, false, &rows);
+    }
+    if ((descriptor = member_at(registry, s, 0))) {
+        add_option_rows(registry, s, descriptor, true, &rows);
+    }
+    ms_text_addf(out, "%s:\n", s->title);
+    ms_columns_write(&rows, 0, out);
+    ms_text_add_char(out, '\n');
+}
+
+static void write_text(const mosched_registry *registry, ms_text *out) {
+    ms_text rows = {0};
+    for (size_t i = 0; i < MS_COUNT(TEXT_SECTIONS); i++) {
+        write_section(registry, &TEXT_SECTIONS[i], out);
     }
     for (mosched_metric metric = 0; mosched_metric_name(metric); metric++) {
         ms_text_addf(&rows, "%s\t%s\n", mosched_metric_name(metric), ms_metric_summary(metric));
@@ -183,9 +254,9 @@ static const cli_flag FLAGS[] = {CLI_JSON_FLAG, CLI_PLUGIN_FLAG, {0}};
 const cli_command cli_list = {
     .name = "list",
     .more = "[EXPERIMENT]",
-    .summary = "show the schedulers, generators, formats, platforms and metrics",
+    .summary = "show the schedulers, policies, generators, formats, platforms and metrics",
     .details = "Shows all that an experiment can name, with the options and their defaults.\n"
-               "That includes the schedulers of --plugin, and of the plugins of an experiment.",
+               "That includes what --plugin brings, and the plugins of an experiment.",
     .flags = {FLAGS},
     .run = run,
 };

@@ -88,9 +88,9 @@ void cli_show_notes(cli_call *call) {
     }
 }
 
-static mosched_status print(const ms_text *out, mosched_error *error) {
-    MS_TRY(ms_text_check(out, error));
-    if (fputs(ms_text_string(out), stdout) == EOF || fflush(stdout) == EOF) {
+mosched_status cli_print(ms_span text, mosched_error *error) {
+    if ((text.length && fwrite(text.data, 1, text.length, stdout) != text.length) ||
+        fflush(stdout) == EOF) {
         return MS_FAIL(error, MOSCHED_WRITE_FAILED, MS_NOWHERE, "cannot write the output: %s",
                        strerror(errno));
     }
@@ -107,7 +107,8 @@ static mosched_status execute(size_t count, char *const *words, mosched_registry
     /* Bad input gets one message. A failed run or an invalid schedule still has output. */
     if (status == MOSCHED_OK || status == MOSCHED_FAILED || status == MOSCHED_INVALID_SCHEDULE) {
         cli_show_notes(call);
-        MS_TRY(print(&call->out, error));
+        MS_TRY(ms_text_check(&call->out, error));
+        MS_TRY(cli_print(ms_text_span(&call->out), error));
     }
     return status;
 }

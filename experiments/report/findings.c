@@ -25,7 +25,7 @@ mosched_status ms_findings_begin(ms_findings *findings, const ms_experiment *exp
 ms_score ms_case_score(const ms_case *c, const mosched_metrics *metrics, double violation) {
     ms_score score = {.violation = violation};
     for (size_t i = 0; i < c->goal->objective_count; i++) {
-        score.objective[i] = metrics->value[c->objectives[i]];
+        score.objective[i] = ms_objective_value(metrics, c->objectives[i]);
     }
     return score;
 }
@@ -37,6 +37,39 @@ bool ms_case_allows(const ms_case *c, const mosched_metrics *metrics) {
                                              metrics->value[MS_LIMITS[i].metric], c->limits[i]);
     }
     return allowed;
+}
+
+const char *ms_reference_name(const ms_case *c) {
+    return c->workload->log ? MS_LOG_REFERENCE : "HEFT";
+}
+
+static void describe_chosen(const ms_value *chosen, ms_text *out) {
+    for (size_t i = 0; chosen && i < chosen->count; i++) {
+        const ms_value *item = &chosen->items[i];
+        double number = 0;
+        const bool has_fraction =
+            ms_number_parse(ms_span_of(item->text), &number) && number != floor(number);
+        ms_text_add(out, i ? ", " : "");
+        ms_text_add_printable(out, item->key);
+        ms_text_add_char(out, ' ');
+        ms_text_add_printable(out, has_fraction ? ms_rounded(number, 4).text : item->text);
+    }
+}
+
+/* NULL if memory ran out. */
+static ms_found_point *found_point(size_t id, const ms_scheduler_choice *scheduler,
+                                   const ms_cell_point *stored) {
+    ms_text chosen = {0};
+    describe_chosen(stored->batch.chosen, &chosen);
+    const size_t bytes = chosen.bytes.count + 1;
+    ms_found_point *point = chosen.failed ? NULL : malloc(sizeof *point + bytes);
+    if (point) {
+        *point = (ms_found_point){id, scheduler, stored->metrics, stored->certificate, {0}};
+        memcpy(point->joules, stored->batch.joules, sizeof point->joules);
+        memcpy(point->chosen, ms_text_string(&chosen), bytes);
+    }
+    ms_text_free(&chosen);
+    return point;
 }
 
 mosched_status ms_findings_add(ms_findings *findings, const ms_scheduler_choice *scheduler,
@@ -52,12 +85,10 @@ mosched_status ms_findings_add(ms_findings *findings, const ms_scheduler_choice 
     for (size_t i = 0; i < cell->point_count; i++) {
         const ms_score score =
             ms_case_score(findings->c, &cell->points[i].metrics, cell->points[i].violation);
-        ms_found_point *point = malloc(sizeof *point);
+        ms_found_point *point = found_point(first_id + i, scheduler, &cell->points[i]);
         if (!point) {
             return MS_NO_MEMORY(error);
         }
-        *point = (ms_found_point){first_id + i, scheduler, cell->points[i].metrics,
-                                  cell->points[i].certificate};
         MS_TRY(ms_archive_add(&series->front, &score, point, error));
     }
     return MOSCHED_OK;

@@ -13,6 +13,8 @@ typedef struct ms_found_point {
     const ms_scheduler_choice *scheduler;
     mosched_metrics metrics;
     mosched_certificate certificate;
+    double joules[MS_POWER_STATES]; /* of a log, by state */
+    char chosen[];                  /* its searched options, for people */
 } ms_found_point;
 
 /* One scheduler's runs. */
@@ -54,6 +56,8 @@ static inline const ms_found_point *ms_found_at(const ms_archive *front, size_t 
 /* The case's objectives for these metrics. */
 ms_score ms_case_score(const ms_case *c, const mosched_metrics *metrics, double violation);
 bool ms_case_allows(const ms_case *c, const mosched_metrics *metrics);
+/* "HEFT", or its like for a log. */
+const char *ms_reference_name(const ms_case *c);
 /* Adds the choice's label, and its swept values in brackets. */
 void ms_describe_choice(const ms_choice *choice, ms_text *out);
 /* Adds the limits and the goal's other swept values, such as "budget 0.5, deadline 100 s". */

@@ -45,7 +45,7 @@ void ms_bound_write(const ms_case *c, const mosched_bound *bound, ms_text *out) 
             ms_text_addf(&rows, "%s\t%s\t%s\t%s\n", mosched_metric_name(metric),
                          metric == MOSCHED_RELIABILITY ? "at most" : "at least",
                          isinf(best) ? "no bound" : ms_metric_text(metric, best).text,
-                         ms_metric_text(metric, c->heft.value[metric]).text);
+                         ms_metric_text(metric, c->reference.value[metric]).text);
         }
     }
     ms_text_add_char(out, '\n');

@@ -133,7 +133,7 @@ static void draw_panel(const plot *p, const panel *view) {
                         ms_found_at(front, i));
         }
     }
-    draw_outline(p->out, spot_of(p, view, &findings->c->heft, findings->series_count), CROSS);
+    draw_outline(p->out, spot_of(p, view, &findings->c->reference, findings->series_count), CROSS);
     if (findings->front.members.count > 1) {
         draw_outline(p->out, spot_of(p, view, &findings->compromise->metrics, 0), RING);
         draw_outline(p->out, spot_of(p, view, &findings->kalai->metrics, 0), BOX);
@@ -141,7 +141,7 @@ static void draw_panel(const plot *p, const panel *view) {
 }
 
 static ms_axis axis_for(const ms_findings *findings, mosched_metric metric) {
-    double lowest = findings->c->heft.value[metric];
+    double lowest = findings->c->reference.value[metric];
     double highest = lowest;
     for (size_t series = 0; series < findings->series_count; series++) {
         const ms_archive *front = &findings->series[series].front;
@@ -187,9 +187,9 @@ static double draw_legend(const plot *p, double top, double width) {
         ms_text_addf(&label, "Kalai-Smorodinsky (id %zu)", findings->kalai->id);
         draw_outline(p->out, add_legend_label(p, &cursor, width, &label), BOX);
     }
-    ms_text_add(&label, ms_case_allows(findings->c, &findings->c->heft)
-                            ? "HEFT"
-                            : "HEFT (outside the limits)");
+    ms_text_addf(&label, "%s%s", ms_reference_name(findings->c),
+                 ms_case_allows(findings->c, &findings->c->reference) ? ""
+                                                                      : " (outside the limits)");
     draw_outline(p->out, add_legend_label(p, &cursor, width, &label), CROSS);
     return cursor.y + LEGEND_ROW;
 }
@@ -204,6 +204,10 @@ static double draw_heading(const plot *p) {
     ms_describe_choice(&c->platform->choice, &title);
     ms_describe_goal(c, &subtitle);
     ms_text_add(&subtitle, "; lower is better");
+    for (size_t i = 0; i < c->goal->objective_count; i++) {
+        ms_text_add(&subtitle,
+                    c->objectives[i] == MOSCHED_UTILIZATION ? ", but higher utilization" : "");
+    }
     draw_text(p->out, (spot){LEFT, 26}, "font-size=\"15\" font-weight=\"bold\"",
               ms_text_string(&title));
     draw_text(p->out, (spot){LEFT, 46}, "fill=\"#555\"", ms_text_string(&subtitle));

@@ -1,22 +1,51 @@
 /* The summary that a run ends with. */
+#include "experiments/report/summary.h"
+
 #include "core/model/problem.h"
 #include "experiments/report/columns.h"
 #include "experiments/report/gap.h"
 
 #define NEARLY_ALL 0.99 /* a front that uses this share of a limit is pressed against it */
 
-void ms_heading_write(const ms_case *c, ms_text *out) {
+static void describe_size(const ms_case *c, ms_text *out) {
+    if (c->workload->log) {
+        const size_t left_out =
+            c->workload->skipped + mosched_log_job_count(c->workload->log) - c->jobs;
+        ms_text_addf(out, ": %zu job%s simulated, %zu left out\n", c->jobs, ms_plural(c->jobs),
+                     left_out);
+        return;
+    }
     const size_t tasks = mosched_graph_task_count(c->workload->graph);
     const size_t edges = mosched_graph_edge_count(c->workload->graph);
-    const size_t nodes = mosched_platform_node_count(c->platform->platform);
-    ms_text rows = {0};
-    ms_describe_choice(&c->workload->choice, out);
     ms_text_addf(out, ": %zu task%s, %zu edge%s\n", tasks, ms_plural(tasks), edges,
                  ms_plural(edges));
+}
+
+static void describe_cores(const mosched_platform *platform, ms_text *out) {
+    size_t cores = 0;
+    bool alike = true;
+    for (size_t i = 0; i < platform->node_count; i++) {
+        cores += ms_type_of(platform, i)->cores;
+        alike = alike && ms_type_of(platform, i)->cores == ms_type_of(platform, 0)->cores;
+    }
+    const size_t shown = alike ? ms_type_of(platform, 0)->cores : cores;
+    ms_text_addf(out, " %s %zu core%s%s", alike ? "of" : "with", shown, ms_plural(shown),
+                 alike ? "" : " in all");
+}
+
+void ms_heading_write(const ms_case *c, ms_text *out) {
+    const size_t nodes = mosched_platform_node_count(c->platform->platform);
+    const char *reason = c->platform->reason ? c->platform->reason : "";
+    ms_text rows = {0};
+    ms_describe_choice(&c->workload->choice, out);
+    describe_size(c, out);
     ms_text_add(&rows, "platform\t");
     ms_describe_choice(&c->platform->choice, &rows);
-    ms_text_addf(&rows, ": %zu node%s%s%s\nlimits\t", nodes, ms_plural(nodes),
-                 c->platform->reason ? ", " : "", c->platform->reason ? c->platform->reason : "");
+    ms_text_addf(&rows, ": %zu node%s", nodes, ms_plural(nodes));
+    if (c->workload->log) {
+        describe_cores(c->platform->platform, &rows);
+    }
+    ms_text_addf(&rows, "%s%s\nlimits\t", reason[0] ? ", " : "", reason);
     ms_describe_goal(c, &rows);
     ms_text_add_char(&rows, '\n');
     ms_columns_write(&rows, 0, out);
@@ -64,34 +93,42 @@ static void write_series(const ms_series *series, ms_text *out) {
     write_certificates(&series->front, out);
 }
 
+bool ms_is_in_goal(const ms_case *c, mosched_metric metric) {
+    bool found = false;
+    for (size_t i = 0; i < c->goal->objective_count; i++) {
+        found = found || metric == c->objectives[i];
+    }
+    for (size_t i = 0; i < MS_LIMIT_COUNT; i++) {
+        found = found || (metric == MS_LIMITS[i].metric && !isnan(c->limits[i]));
+    }
+    return found;
+}
+
 /* The objectives and limited metrics, and the other main ones where the platform gives them a
  * value. Hazard shows as reliability, which people read more easily. */
 static bool is_shown(const ms_case *c, mosched_metric metric) {
-    bool shown =
-        (metric == MOSCHED_MAKESPAN || metric == MOSCHED_ENERGY || metric == MOSCHED_COST) &&
-        c->heft.value[metric] != 0;
-    for (size_t i = 0; i < c->goal->objective_count; i++) {
-        shown = shown || metric == (c->objectives[i] == MOSCHED_HAZARD ? MOSCHED_RELIABILITY
-                                                                       : c->objectives[i]);
-    }
-    for (size_t i = 0; i < MS_LIMIT_COUNT; i++) {
-        shown = shown || (metric == MS_LIMITS[i].metric && !isnan(c->limits[i]));
-    }
-    return shown;
+    const bool is_main =
+        metric == MOSCHED_MAKESPAN || metric == MOSCHED_ENERGY || metric == MOSCHED_COST;
+    return (is_main && c->reference.value[metric] != 0) ||
+           (metric != MOSCHED_HAZARD && ms_is_in_goal(c, metric)) ||
+           (metric == MOSCHED_RELIABILITY && ms_is_in_goal(c, MOSCHED_HAZARD));
 }
 
-/* `point` is NULL for HEFT's schedule. A column has one unit, the one that suits HEFT's value. */
+void ms_add_metric_cell(const ms_case *c, mosched_metric metric, double value, ms_text *rows) {
+    const ms_scale scale = ms_scale_for(c->reference.value[metric], ms_metric_dimension(metric));
+    ms_text_addf(rows, "\t%s",
+                 (scale.unit[0] ? ms_scaled(value, scale, 4) : ms_metric_text(metric, value)).text);
+}
+
+/* `point` is NULL for HEFT's schedule. */
 static void add_row(const ms_findings *findings, const char *title, const char *what,
                     const ms_found_point *point, ms_text *rows) {
     const ms_case *c = findings->c;
     ms_text_addf(rows, "%s%s\t%s", title, what, point ? ms_exact((double)point->id).text : "");
     for (mosched_metric metric = 0; mosched_metric_name(metric); metric++) {
-        const double value = (point ? &point->metrics : &c->heft)->value[metric];
         if (is_shown(c, metric)) {
-            const ms_scale scale = ms_scale_for(c->heft.value[metric], ms_metric_dimension(metric));
-            ms_text_addf(
-                rows, "\t%s",
-                (scale.unit[0] ? ms_scaled(value, scale, 4) : ms_metric_text(metric, value)).text);
+            ms_add_metric_cell(c, metric, (point ? &point->metrics : &c->reference)->value[metric],
+                               rows);
         }
     }
     if (point && findings->series_count > 1) {
@@ -101,8 +138,7 @@ static void add_row(const ms_findings *findings, const char *title, const char *
     ms_text_add_char(rows, '\n');
 }
 
-/* The point of the front with the least of a metric, or with sign -1 the most. */
-static const ms_found_point *extreme(const ms_archive *front, mosched_metric metric, double sign) {
+const ms_found_point *ms_extreme(const ms_archive *front, mosched_metric metric, double sign) {
     const ms_found_point *best = ms_found_at(front, 0);
     for (size_t i = 1; i < front->members.count; i++) {
         const ms_found_point *point = ms_found_at(front, i);
@@ -129,7 +165,7 @@ static void write_points(const ms_findings *findings, ms_text *out) {
         const mosched_metric objective = c->objectives[i];
         add_row(findings, "best ",
                 mosched_metric_name(objective == MOSCHED_HAZARD ? MOSCHED_RELIABILITY : objective),
-                extreme(&findings->front, objective, 1), &rows);
+                ms_extreme(&findings->front, objective, 1), &rows);
     }
     if (several) {
         add_row(findings, "compromise: ", "Nash", findings->compromise, &rows);
@@ -144,11 +180,11 @@ static void write_points(const ms_findings *findings, ms_text *out) {
     ms_text_add_char(out, '\n');
 }
 
-/* True if HEFT's schedule would be on the front, were it not for the limits. */
-static bool heft_is_unmatched(const ms_findings *findings) {
-    const ms_score heft = ms_case_score(findings->c, &findings->c->heft, 0);
+/* True if the reference would be on the front, were it not for the limits. */
+static bool reference_is_unmatched(const ms_findings *findings) {
+    const ms_score reference = ms_case_score(findings->c, &findings->c->reference, 0);
     for (size_t i = 0; i < findings->front.members.count; i++) {
-        if (ms_covers(&findings->front.members.items[i].score, &heft)) {
+        if (ms_covers(&findings->front.members.items[i].score, &reference)) {
             return false;
         }
     }
@@ -160,7 +196,7 @@ static void write_verdict(const ms_findings *findings, const ms_limit_kind *kind
     const mosched_metric metric = kind->metric;
     const bool is_floor = metric == MOSCHED_RELIABILITY;
     const double worst =
-        extreme(&findings->front, metric, is_floor ? 1 : -1)->metrics.value[metric];
+        ms_extreme(&findings->front, metric, is_floor ? 1 : -1)->metrics.value[metric];
     const double margin = (1 - NEARLY_ALL) * (is_floor ? 1 - limit : fabs(limit));
     const ms_digits text = ms_metric_text(metric, worst);
     const char *name = mosched_metric_name(metric);
@@ -171,11 +207,11 @@ static void write_verdict(const ms_findings *findings, const ms_limit_kind *kind
                          "and the %s is %s.\n",
                          name, text.text, kind->key, ms_metric_text(metric, limit).text);
         }
-    } else if (!ms_within_limit(metric, findings->c->heft.value[metric], limit) &&
-               heft_is_unmatched(findings)) {
-        ms_text_addf(
-            out, "  The %s binds: it rules out HEFT's schedule, and the front's %s reaches %s.\n",
-            kind->key, name, text.text);
+    } else if (!ms_within_limit(metric, findings->c->reference.value[metric], limit) &&
+               reference_is_unmatched(findings)) {
+        ms_text_addf(out,
+                     "  The %s binds: it rules out %s's schedule, and the front's %s reaches %s.\n",
+                     kind->key, ms_reference_name(findings->c), name, text.text);
     } else if (fabs(limit - worst) <= margin) {
         ms_text_addf(out, "  The %s binds: the front's %s reaches %s.\n", kind->key, name,
                      text.text);
@@ -186,19 +222,20 @@ static void write_verdict(const ms_findings *findings, const ms_limit_kind *kind
 }
 
 void ms_summary_write(const ms_findings *findings, ms_text *out) {
+    const bool on_log = findings->c->workload->log != NULL;
     ms_heading_write(findings->c, out);
     for (size_t i = 0; i < findings->series_count; i++) {
         write_series(&findings->series[i], out);
     }
     if (findings->compromise) {
-        write_points(findings, out);
+        (on_log ? ms_batch_points_write : write_points)(findings, out);
     }
     for (size_t i = 0; findings->compromise && i < MS_LIMIT_COUNT; i++) {
         if (!isnan(findings->c->limits[i])) {
             write_verdict(findings, &MS_LIMITS[i], findings->c->limits[i], out);
         }
     }
-    if (findings->compromise) {
+    if (findings->compromise && !on_log) {
         ms_gap_write(findings, out);
     }
     ms_text_add(out, ms_ends_with(ms_text_string(out), "\n\n") ? "" : "\n");

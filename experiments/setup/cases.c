@@ -1,7 +1,8 @@
 /* An experiment's cases, and their problems. */
 #include "core/base/bounds.h"
-#include "core/model/problem.h"
+#include "core/batch/replay.h"
 #include "experiments/setup/market.h"
+#include "experiments/setup/reference.h"
 #include "experiments/setup/run_inputs.h"
 
 static mosched_status set_goal(const ms_case *c, mosched_problem *problem, mosched_error *error) {
@@ -10,14 +11,22 @@ static mosched_status set_goal(const ms_case *c, mosched_problem *problem, mosch
         error,
         mosched_problem_set_objectives(problem, goal->objectives, goal->objective_count, error),
         goal->objectives_place));
-    for (size_t i = 0; i < MS_LIMIT_COUNT; i++) {
+    for (size_t i = 0; i < (problem->log ? MS_LIMIT_COUNT : MS_GRAPH_LIMIT_COUNT); i++) {
         MS_TRY(mosched_problem_set_limit(problem, MS_LIMITS[i].metric, c->limits[i], error));
     }
     return MOSCHED_OK;
 }
 
+static mosched_status create_problem(const ms_case *c, mosched_notes *notes,
+                                     mosched_problem **problem, mosched_error *error) {
+    const mosched_platform *platform = c->platform->platform;
+    return c->workload->log
+               ? mosched_problem_create_batch(c->workload->log, platform, notes, problem, error)
+               : mosched_problem_create(c->workload->graph, platform, notes, problem, error);
+}
+
 mosched_status ms_case_problem(const ms_case *c, mosched_problem **problem, mosched_error *error) {
-    MS_TRY(mosched_problem_create(c->workload->graph, c->platform->platform, NULL, problem, error));
+    MS_TRY(create_problem(c, NULL, problem, error));
     const mosched_status status = set_goal(c, *problem, error);
     if (status != MOSCHED_OK) {
         mosched_problem_free(*problem);
@@ -26,17 +35,47 @@ mosched_status ms_case_problem(const ms_case *c, mosched_problem **problem, mosc
     return status;
 }
 
+static mosched_status resolve_for_log(const ms_experiment *e, ms_case *c,
+                                      const mosched_problem *problem, mosched_error *error) {
+    c->jobs = problem->batch.job_count;
+    if (e->cases.count) {
+        ms_reference_share(&e->cases.items[e->cases.count - 1], c);
+    }
+    for (size_t i = 0; i < MS_LIMIT_COUNT; i++) {
+        if (c->goal->limits[i].form == MS_LIMIT_TIMES && !c->has_reference) {
+            MS_TRY(ms_reference_simulate(e, problem, c, error));
+        }
+    }
+    return ms_limits_resolve_for_log(c->goal->limits, &c->reference, c->limits, error);
+}
+
+/* Such as a node type that the platform lacks. */
+static mosched_status check_batch_options(const ms_experiment *e, const mosched_problem *problem,
+                                          mosched_error *error) {
+    for (size_t i = 0; i < e->schedulers.count; i++) {
+        const ms_scheduler_choice *scheduler = &e->schedulers.items[i];
+        if (ms_is_batch(scheduler->options->descriptor)) {
+            MS_TRY(ms_error_locate(error, ms_batch_check(problem, scheduler->options, error),
+                                   scheduler->place));
+        }
+    }
+    return MOSCHED_OK;
+}
+
 /* A user's budget was settled before the market, and is not worked out again on its share. */
-static mosched_status prepare(ms_case *c, const ms_user *user, mosched_problem *problem,
-                              mosched_error *error) {
+static mosched_status prepare(const ms_experiment *e, ms_case *c, const ms_user *user,
+                              mosched_problem *problem, mosched_error *error) {
     MS_TRY(set_goal(c, problem, error)); /* for the objectives, which decide what gets measured */
-    MS_TRY(ms_limits_resolve(problem, c->goal->limits, c->limits, &c->heft, error));
+    c->has_reference = !problem->log;
+    MS_TRY(problem->log
+               ? resolve_for_log(e, c, problem, error)
+               : ms_limits_resolve(problem, c->goal->limits, c->limits, &c->reference, error));
     c->limits[MS_LIMIT_BUDGET] = user ? user->budget : c->limits[MS_LIMIT_BUDGET];
     MS_TRY(set_goal(c, problem, error));
     memcpy(c->objectives, problem->objectives, sizeof c->objectives);
     c->digest = ms_digest_start();
     ms_problem_digest(problem, &c->digest);
-    return MOSCHED_OK;
+    return check_batch_options(e, problem, error);
 }
 
 /* The cases of one workload, platform and pricing. */
@@ -76,10 +115,9 @@ static mosched_status add_case(lister *l, const ms_goal *goal, mosched_error *er
     }
     if (!l->problem || l->problem->platform != c.platform->platform) {
         mosched_problem_free(l->problem);
-        MS_TRY(mosched_problem_create(l->workload->graph, c.platform->platform, l->notes,
-                                      &l->problem, error));
+        MS_TRY(create_problem(&c, l->notes, &l->problem, error));
     }
-    MS_TRY(prepare(&c, user, l->problem, error));
+    MS_TRY(prepare(l->e, &c, user, l->problem, error));
     MS_TRY(ms_case_hash_inputs(l->e, &c, error));
     l->e->run_count += l->e->schedulers.count * goal->repeats;
     return MS_PUSH(l->e->cases, c) ? MOSCHED_OK : MS_NO_MEMORY(error);
@@ -126,14 +164,15 @@ static mosched_status check_any_case(const ms_experiment *e, mosched_error *erro
 mosched_status ms_cases_prepare(ms_experiment *experiment, mosched_notes *notes,
                                 mosched_error *error) {
     const bool own_platforms = experiment->workloads.items[0].platform != MS_NONE;
-    const size_t platforms = own_platforms ? 1 : experiment->platforms.count;
+    const size_t platforms =
+        experiment->platforms.count / (own_platforms ? experiment->workloads.count : 1);
     const size_t pricings = experiment->pricings.count;
     MS_TRY(check_size(experiment, platforms, error));
     for (size_t i = 0; i < experiment->workloads.count; i++) {
         lister l = {.e = experiment, .notes = notes, .workload = &experiment->workloads.items[i]};
         for (size_t j = 0; ms_is_chosen(experiment, l.workload) && j < platforms * pricings; j++) {
-            l.listed =
-                &experiment->platforms.items[own_platforms ? l.workload->platform : j / pricings];
+            l.listed = &experiment->platforms
+                            .items[(own_platforms ? l.workload->platform : 0) + j / pricings];
             l.pricing = &experiment->pricings.items[j % pricings];
             MS_TRY(add_cases(l, error));
         }

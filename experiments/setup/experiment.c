@@ -6,9 +6,12 @@
 #include "core/base/bounds.h"
 #include "core/model/options.h"
 #include "core/text/fields.h"
+#include "experiments/setup/kinds.h"
 #include "experiments/setup/market.h"
+#include "experiments/setup/own_machine.h"
 #include "experiments/setup/platform_file.h"
 #include "experiments/setup/platform_source.h"
+#include "experiments/setup/reference.h"
 #include "experiments/setup/scheduler_entry.h"
 #include "experiments/setup/workload_entry.h"
 
@@ -16,10 +19,31 @@ typedef struct loader {
     const mosched_registry *registry;
     mosched_notes *notes;
     ms_experiment *experiment;
+    ms_workload *first; /* if it was read while resolving, until it is added */
 } loader;
 
 typedef mosched_status (*add_function)(const loader *l, const ms_variant *variant,
                                        mosched_error *error);
+
+/* Adds each variant of each entry. `list` may be NULL. */
+static mosched_status add_variants(const loader *l, const ms_value *list, const char *section,
+                                   add_function add, mosched_error *error) {
+    size_t total = 0;
+    for (size_t i = 0; list && i < list->count; i++) {
+        ms_variants variants;
+        MS_TRY(ms_sweep_expand(&list->items[i], section, &l->experiment->arena, &variants, error));
+        total += variants.count;
+        if (total > MS_MAX_SWEEP_VARIANTS) {
+            return MS_BAD(error, list->items[i].place,
+                          "the sweeps make too many combinations: the limit is %d",
+                          MS_MAX_SWEEP_VARIANTS);
+        }
+        for (size_t j = 0; j < variants.count; j++) {
+            MS_TRY(add(l, &variants.items[j], error));
+        }
+    }
+    return MOSCHED_OK;
+}
 
 static mosched_status add_platform(const loader *l, const ms_variant *variant,
                                    mosched_error *error) {
@@ -34,8 +58,42 @@ static mosched_status add_platform(const loader *l, const ms_variant *variant,
                             &e->platforms.items[e->platforms.count - 1].platform, error);
 }
 
-static mosched_status add_own_platform(const loader *l, ms_workload_choice *workload,
-                                       mosched_error *error) {
+static const ms_value *named_platforms(const ms_experiment *e) {
+    return ms_value_item(ms_value_item(&e->resolved, "platform"), "sweep");
+}
+
+/* NULL unless each log gets its own of the named platforms. */
+static const ms_value *sized_by_log(const ms_experiment *e) {
+    return named_platforms(e) ? ms_size_from_log(named_platforms(e)) : NULL;
+}
+
+/* For the workload that was added last. */
+static mosched_status add_sized_platform(const loader *l, const ms_variant *variant,
+                                         mosched_error *error) {
+    ms_experiment *e = l->experiment;
+    ms_variant sized = *variant;
+    MS_TRY(ms_size_for_log(e->workloads.items[e->workloads.count - 1].log, &e->arena, &sized.value,
+                           error));
+    MS_TRY(add_platform(l, &sized, error));
+    e->platforms.items[e->platforms.count - 1].reason =
+        ms_size_from_log(&variant->value) ? "sized by the log" : "";
+    return MOSCHED_OK;
+}
+
+static mosched_status add_own_machine(const loader *l, mosched_error *error) {
+    ms_experiment *e = l->experiment;
+    ms_variant variant = {0};
+    MS_TRY(ms_own_machine(&e->arena, &variant.value, error));
+    variant.value =
+        ms_value_with(&e->arena, &variant.value, "name", ms_value_bare(MS_OWN_MACHINE, MS_NOWHERE));
+    MS_TRY(e->arena.failed ? MS_NO_MEMORY(error) : add_sized_platform(l, &variant, error));
+    e->platforms.items[e->platforms.count - 1].reason =
+        "the log's own size; Batsim's measured powers, illustrative faults and prices";
+    return MOSCHED_OK;
+}
+
+static mosched_status add_graph_platform(const loader *l, const ms_workload_choice *workload,
+                                         mosched_error *error) {
     ms_experiment *e = l->experiment;
     const bool matrix = ms_is_cost_matrix(workload->graph);
     ms_variant variant = {0};
@@ -48,7 +106,6 @@ static mosched_status add_own_platform(const loader *l, ms_workload_choice *work
         variant.value = ms_value_with(&e->arena, &source.document, "name", name);
     }
     MS_TRY(e->arena.failed ? MS_NO_MEMORY(error) : add_platform(l, &variant, error));
-    workload->platform = e->platforms.count - 1;
     e->platforms.items[workload->platform].reason =
         !matrix ? "the default built-in cluster"
         : workload->graph->bandwidth != 0
@@ -57,9 +114,36 @@ static mosched_status add_own_platform(const loader *l, ms_workload_choice *work
     return MOSCHED_OK;
 }
 
-/* The bandwidth of the experiment's first platform; NaN if it names none. */
-static double named_bandwidth(const ms_experiment *e) {
-    return ms_value_get(&e->resolved, "platform") ? e->platforms.items[0].platform->bandwidth : NAN;
+static mosched_status add_own_platforms(const loader *l, ms_workload_choice *workload,
+                                        mosched_error *error) {
+    const ms_experiment *e = l->experiment;
+    workload->platform = e->platforms.count;
+    if (!named_platforms(e)) {
+        return workload->log ? add_own_machine(l, error) : add_graph_platform(l, workload, error);
+    }
+    return workload->log
+               ? add_variants(l, named_platforms(e), "platform", add_sized_platform, error)
+               : MS_BAD(error, sized_by_log(e)->place,
+                        "only a job log can size a platform, and '%.300s' is a task graph",
+                        workload->choice.label);
+}
+
+static bool shares_platforms(const ms_experiment *e) {
+    return named_platforms(e) &&
+           !(sized_by_log(e) && ms_value_item(&e->resolved, "workloads")->count);
+}
+
+static mosched_status read_workload(const loader *l, const ms_value *entry, ms_workload *workload,
+                                    mosched_error *error) {
+    const ms_experiment *e = l->experiment;
+    *workload = *l->first;
+    *l->first = (ms_workload){0};
+    if (workload->log || (workload->graph && !ms_value_item(entry, "generate"))) {
+        return MOSCHED_OK;
+    }
+    ms_workload_free(workload); /* a generated graph depends on the platform's bandwidth */
+    const double bandwidth = shares_platforms(e) ? e->platforms.items[0].platform->bandwidth : NAN;
+    return ms_workload_from_entry(l->registry, entry, bandwidth, l->notes, workload, error);
 }
 
 static mosched_status add_workload(const loader *l, const ms_variant *variant,
@@ -70,11 +154,16 @@ static mosched_status add_workload(const loader *l, const ms_variant *variant,
     if (!MS_RESERVE(e->workloads, e->workloads.count + 1)) {
         return MS_NO_MEMORY(error);
     }
-    MS_TRY(
-        ms_workload_from_entry(l->registry, entry, named_bandwidth(e), l->notes, &workload, error));
+    MS_TRY(read_workload(l, entry, &workload, error));
     ms_workload_choice *choice = &e->workloads.items[e->workloads.count++];
-    *choice = (ms_workload_choice){
-        {ms_value_text(entry, "label"), variant->swept}, workload.graph, MS_NONE};
+    *choice = (ms_workload_choice){.choice = {ms_value_text(entry, "label"), variant->swept},
+                                   .graph = workload.graph,
+                                   .log = workload.log,
+                                   .platform = MS_NONE};
+    for (size_t i = 0; i < MS_SKIP_REASONS; i++) {
+        choice->skipped += i == MS_SKIP_OUTSIDE_WINDOW ? 0 : workload.skipped[i];
+    }
+    MS_TRY(ms_check_same_kind(e, choice, entry->place, error));
     if (workload.hash.hex[0]) {
         MS_TRY(ms_sources_add(&e->sources, &e->arena, "workload", ms_value_text(entry, "file"),
                               workload.hash, error));
@@ -83,7 +172,7 @@ static mosched_status add_workload(const loader *l, const ms_variant *variant,
         MS_TRY(ms_sources_add(&e->sources, &e->arena, "edges", ms_value_text(entry, "edges"),
                               workload.edges_hash, error));
     }
-    return ms_value_get(&e->resolved, "platform") ? MOSCHED_OK : add_own_platform(l, choice, error);
+    return shares_platforms(e) ? MOSCHED_OK : add_own_platforms(l, choice, error);
 }
 
 static mosched_status add_scheduler(const loader *l, const ms_variant *variant,
@@ -91,7 +180,8 @@ static mosched_status add_scheduler(const loader *l, const ms_variant *variant,
     ms_experiment *e = l->experiment;
     const ms_value *entry = &variant->value;
     const ms_scheduler_choice choice = {.choice = {ms_value_text(entry, "label"), variant->swept},
-                                        .place = entry->place};
+                                        .place = entry->place,
+                                        .entry = *entry};
     if (!MS_PUSH(e->schedulers, choice)) {
         return MS_NO_MEMORY(error);
     }
@@ -147,26 +237,6 @@ static mosched_status add_pricing(const loader *l, const ms_variant *variant,
     return MS_PUSH(l->experiment->pricings, pricing) ? MOSCHED_OK : MS_NO_MEMORY(error);
 }
 
-/* Adds each variant of each entry. `list` may be NULL. */
-static mosched_status add_variants(const loader *l, const ms_value *list, const char *section,
-                                   add_function add, mosched_error *error) {
-    size_t total = 0;
-    for (size_t i = 0; list && i < list->count; i++) {
-        ms_variants variants;
-        MS_TRY(ms_sweep_expand(&list->items[i], section, &l->experiment->arena, &variants, error));
-        total += variants.count;
-        if (total > MS_MAX_SWEEP_VARIANTS) {
-            return MS_BAD(error, list->items[i].place,
-                          "the sweeps make too many combinations: the limit is %d",
-                          MS_MAX_SWEEP_VARIANTS);
-        }
-        for (size_t j = 0; j < variants.count; j++) {
-            MS_TRY(add(l, &variants.items[j], error));
-        }
-    }
-    return MOSCHED_OK;
-}
-
 static mosched_status add_goals(const loader *l, mosched_error *error) {
     ms_experiment *e = l->experiment;
     ms_value map = ms_value_map(e->resolved.place);
@@ -198,36 +268,56 @@ static mosched_status choose_workload(const ms_experiment_request *request, ms_e
     return MOSCHED_OK;
 }
 
-mosched_status ms_experiment_load(const ms_experiment_request *request, mosched_notes *notes,
-                                  ms_experiment *experiment, mosched_error *error) {
-    const loader l = {request->registry, notes, experiment};
-    const ms_value *root = &experiment->resolved;
-    *experiment = (ms_experiment){.plugins = {.notes = notes}};
-    MS_TRY(ms_experiment_resolve(request, &experiment->arena, &experiment->resolved,
-                                 &experiment->sources, &experiment->plugins, error));
-    MS_TRY(ms_note_empty_keys(root, notes, error));
+/* Batch schedulers look at their own searches. */
+static mosched_status refuse_searches(const ms_value *root, mosched_error *error) {
+    for (const ms_value *item = root->items; item < root->items + root->count; item++) {
+        MS_TRY(ms_equal(item->key, "schedulers") ? MOSCHED_OK : ms_refuse_search(item, error));
+    }
+    return MOSCHED_OK;
+}
+
+static mosched_status load(const loader *l, const ms_experiment_request *request,
+                           mosched_error *error) {
+    ms_experiment *e = l->experiment;
+    const ms_value *root = &e->resolved;
+    MS_TRY(ms_experiment_resolve(request, &e->arena, &e->resolved, &e->sources, &e->plugins,
+                                 l->first, error));
+    MS_TRY(ms_note_empty_keys(root, l->notes, error));
+    MS_TRY(refuse_searches(root, error));
     /* The workloads come last, so that a slip elsewhere shows before they are read. */
-    MS_TRY(add_goals(&l, error));
-    MS_TRY(add_pricings(&l, error));
-    MS_TRY(choose_workload(request, experiment, error));
-    MS_TRY(add_variants(&l, ms_value_item(root, "schedulers"), "schedulers", add_scheduler, error));
-    MS_TRY(report_plugins(&l, error));
-    MS_TRY(add_variants(&l, ms_value_item(ms_value_item(root, "platform"), "sweep"), "platform",
+    MS_TRY(add_goals(l, error));
+    MS_TRY(add_pricings(l, error));
+    MS_TRY(choose_workload(request, e, error));
+    MS_TRY(add_variants(l, ms_value_item(root, "schedulers"), "schedulers", add_scheduler, error));
+    MS_TRY(report_plugins(l, error));
+    MS_TRY(add_variants(l, shares_platforms(e) ? named_platforms(e) : NULL, "platform",
                         add_platform, error));
-    MS_TRY(add_variants(&l, ms_value_item(root, "workloads"), "workloads", add_workload, error));
-    experiment->resolved = ms_value_with(
-        &experiment->arena, root, "schedulers",
-        ms_scheduler_entries_pinned(&experiment->plugins, ms_value_item(root, "schedulers"),
-                                    &experiment->arena));
-    if (experiment->arena.failed) {
+    MS_TRY(add_variants(l, ms_value_item(root, "workloads"), "workloads", add_workload, error));
+    MS_TRY(ms_check_parts_suit(e, error));
+    MS_TRY(ms_is_on_logs(e) ? ms_reference_prepare(e, error) : MOSCHED_OK);
+    e->resolved = ms_value_with(
+        &e->arena, root, "schedulers",
+        ms_scheduler_entries_pinned(&e->plugins, ms_value_item(root, "schedulers"), &e->arena));
+    if (e->arena.failed) {
         return MS_NO_MEMORY(error);
     }
-    return request->only_markets ? MOSCHED_OK : ms_cases_prepare(experiment, notes, error);
+    return request->only_markets ? MOSCHED_OK : ms_cases_prepare(e, l->notes, error);
+}
+
+mosched_status ms_experiment_load(const ms_experiment_request *request, mosched_notes *notes,
+                                  ms_experiment *experiment, mosched_error *error) {
+    ms_workload first = {0};
+    *experiment = (ms_experiment){.plugins = {.notes = notes}};
+    const mosched_status status =
+        load(&(loader){request->registry, notes, experiment, &first}, request, error);
+    ms_workload_free(&first);
+    return status;
 }
 
 void ms_experiment_free(ms_experiment *experiment) {
     for (size_t i = 0; i < experiment->workloads.count; i++) {
         mosched_graph_free(experiment->workloads.items[i].graph);
+        mosched_log_free(experiment->workloads.items[i].log);
     }
     for (size_t i = 0; i < experiment->platforms.count; i++) {
         mosched_platform_free(experiment->platforms.items[i].platform);
@@ -238,6 +328,7 @@ void ms_experiment_free(ms_experiment *experiment) {
     for (size_t i = 0; i < experiment->markets.count; i++) {
         ms_market_free(experiment->markets.items[i]);
     }
+    mosched_options_free(experiment->reference);
     ms_plugins_free(&experiment->plugins);
     free(experiment->sources.items);
     free(experiment->workloads.items);

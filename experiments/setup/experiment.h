@@ -3,6 +3,7 @@
 #ifndef MS_SETUP_EXPERIMENT_H
 #define MS_SETUP_EXPERIMENT_H
 
+#include "experiments/setup/batch_options.h"
 #include "experiments/setup/limits.h"
 #include "experiments/setup/resolve.h"
 #include "experiments/setup/sweep.h"
@@ -16,15 +17,18 @@ typedef struct ms_choice {
 
 typedef struct ms_workload_choice {
     ms_choice choice;
-    mosched_graph *graph;
-    size_t platform; /* its own, if the experiment names none; else MS_NONE */
+    mosched_graph *graph; /* one of these two is NULL */
+    mosched_log *log;
+    size_t skipped; /* the jobs in its window that the log's reader left out */
+    /* The first of its own, if the experiment names none or sizes them by the log; else MS_NONE. */
+    size_t platform;
 } ms_workload_choice;
 
 typedef struct ms_market ms_market;
 
 typedef struct ms_platform_choice {
     ms_choice choice;
-    const char *reason; /* why it was picked, if the experiment names none; else NULL */
+    const char *reason; /* how it came about, if it is a workload's own; else NULL */
     ms_value document;
     mosched_platform *platform;
     ms_market **markets; /* on it, by pricing; NULL until one is played */
@@ -49,6 +53,7 @@ typedef struct ms_goal {
 typedef struct ms_scheduler_choice {
     ms_choice choice;
     ms_place place;
+    ms_value entry;
     mosched_options *options; /* with the placeholders of its paths still in them */
 } ms_scheduler_choice;
 
@@ -58,7 +63,11 @@ typedef struct ms_case {
     const ms_goal *goal;
     mosched_metric objectives[MOSCHED_MAX_OBJECTIVES]; /* with hazard for reliability */
     double limits[MS_LIMIT_COUNT];                     /* NaN where there is none */
-    mosched_metrics heft;
+    /* HEFT's or, for a log, always-on EASY's. That one is left until it is needed, since one of the
+     * runs may give it. */
+    mosched_metrics reference;
+    bool has_reference;
+    size_t jobs;      /* those of a log that the platform has room for */
     ms_digest digest; /* of the problem */
     ms_hash *inputs;  /* by run: of the files that its options name; NULL if no run has any */
 } ms_case;
@@ -74,8 +83,9 @@ typedef struct ms_experiment {
     MS_ARRAY(ms_market *) markets;
     MS_ARRAY(ms_goal) goals;
     MS_ARRAY(ms_scheduler_choice) schedulers;
-    MS_ARRAY(ms_case) cases;   /* by workload, platform, pricing, then goal */
-    const char *only_workload; /* the label of the one that gets cases; NULL if all do */
+    MS_ARRAY(ms_case) cases;    /* by workload, platform, pricing, then goal */
+    const char *only_workload;  /* the label of the one that gets cases; NULL if all do */
+    mosched_options *reference; /* for logs */
     size_t run_count;
 } ms_experiment;
 
@@ -84,6 +94,11 @@ typedef struct ms_experiment {
 mosched_status ms_experiment_load(const ms_experiment_request *request, mosched_notes *notes,
                                   ms_experiment *experiment, mosched_error *error);
 void ms_experiment_free(ms_experiment *experiment);
+
+/* Its workloads are all of one kind. */
+static inline bool ms_is_on_logs(const ms_experiment *e) {
+    return e->workloads.count && e->workloads.items[0].log;
+}
 
 static inline bool ms_is_chosen(const ms_experiment *e, const ms_workload_choice *workload) {
     return !e->only_workload || ms_equal(e->only_workload, workload->choice.label);

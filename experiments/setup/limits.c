@@ -10,6 +10,8 @@ const ms_limit_kind MS_LIMITS[MS_LIMIT_COUNT] = {
     {"energy_budget", MOSCHED_ENERGY},
     {"min_reliability", MOSCHED_RELIABILITY},
     {"max_temperature", MOSCHED_PEAK_TEMPERATURE},
+    [MS_GRAPH_LIMIT_COUNT] = {"max_mean_wait", MOSCHED_MEAN_WAIT},
+    {"max_mean_bounded_slowdown", MOSCHED_MEAN_BOUNDED_SLOWDOWN},
 };
 
 mosched_status ms_limit_read(const ms_value *value, const ms_limit_kind *kind, ms_limit_rule *rule,
@@ -48,6 +50,19 @@ mosched_status ms_limits_read(const ms_value *constraints, ms_limit_rule rules[M
     return MOSCHED_OK;
 }
 
+/* `whose` names the reference, whose value the limit came from. */
+static mosched_status check_result(const ms_limit_rule *rule, const ms_limit_kind *kind,
+                                   double limit, const char *whose, double reference,
+                                   mosched_error *error) {
+    if (ms_quantity_check(limit, ms_metric_range(kind->metric), kind->key, MS_NOWHERE, NULL) ==
+        MOSCHED_OK) {
+        return MOSCHED_OK;
+    }
+    return MS_BAD(error, rule->place, "%s works out to %s, which a %s cannot be; %s's is %s",
+                  kind->key, ms_rounded(limit, 9).text, mosched_metric_name(kind->metric), whose,
+                  ms_rounded(reference, 9).text);
+}
+
 static mosched_status resolve(const ms_limit_rule *rule, const ms_limit_kind *kind, double heft,
                               ms_listing *listing, mosched_evaluator *evaluator, double *limit,
                               mosched_error *error) {
@@ -63,13 +78,7 @@ static mosched_status resolve(const ms_limit_rule *rule, const ms_limit_kind *ki
     } else {
         return MOSCHED_OK;
     }
-    if (ms_quantity_check(*limit, ms_metric_range(kind->metric), kind->key, MS_NOWHERE, NULL) !=
-        MOSCHED_OK) {
-        return MS_BAD(error, rule->place, "%s works out to %s, which a %s cannot be; HEFT's is %s",
-                      kind->key, ms_rounded(*limit, 9).text, mosched_metric_name(kind->metric),
-                      ms_rounded(heft, 9).text);
-    }
-    return MOSCHED_OK;
+    return check_result(rule, kind, *limit, "HEFT", heft, error);
 }
 
 mosched_status ms_limits_resolve(const mosched_problem *problem,
@@ -92,4 +101,19 @@ mosched_status ms_limits_resolve(const mosched_problem *problem,
     mosched_evaluator_free(evaluator);
     ms_listing_free(&listing);
     return status;
+}
+
+mosched_status ms_limits_resolve_for_log(const ms_limit_rule rules[MS_LIMIT_COUNT],
+                                         const mosched_metrics *reference,
+                                         double limits[MS_LIMIT_COUNT], mosched_error *error) {
+    for (size_t i = 0; i < MS_LIMIT_COUNT; i++) {
+        limits[i] = rules[i].number;
+        if (rules[i].form == MS_LIMIT_TIMES) {
+            const double value = reference->value[MS_LIMITS[i].metric];
+            limits[i] *= value;
+            MS_TRY(
+                check_result(&rules[i], &MS_LIMITS[i], limits[i], MS_LOG_REFERENCE, value, error));
+        }
+    }
+    return MOSCHED_OK;
 }

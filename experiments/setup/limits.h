@@ -6,7 +6,13 @@
 #include "core/text/document.h"
 #include "mosched/problem.h"
 
-enum { MS_LIMIT_BUDGET = 0, MS_LIMIT_COUNT = 5 };
+enum {
+    MS_LIMIT_BUDGET = 0,
+    MS_GRAPH_LIMIT_COUNT = 5, /* the others are for job logs alone */
+    MS_LIMIT_COUNT = 7
+};
+
+#define MS_LOG_REFERENCE "always-on EASY" /* for a log, what HEFT is for a graph */
 
 typedef struct ms_limit_kind {
     const char *key; /* in `constraints`, and its column */
@@ -18,7 +24,7 @@ extern const ms_limit_kind MS_LIMITS[MS_LIMIT_COUNT];
 typedef enum ms_limit_form {
     MS_LIMIT_NONE,
     MS_LIMIT_ABSOLUTE,
-    MS_LIMIT_TIMES,  /* HEFT's value, times the number */
+    MS_LIMIT_TIMES,  /* the reference's value, times the number */
     MS_LIMIT_BETWEEN /* from the sparing greedy schedule's value, at 0, to HEFT's, at 1 */
 } ms_limit_form;
 
@@ -34,10 +40,16 @@ mosched_status ms_limit_read(const ms_value *value, const ms_limit_kind *kind, m
 mosched_status ms_limits_read(const ms_value *constraints, ms_limit_rule rules[MS_LIMIT_COUNT],
                               mosched_error *error);
 
-/* Works out each limit, NaN where there is none, and the metrics of HEFT's schedule. */
+/* For a graph: works out each limit, NaN where there is none, and the metrics of HEFT's schedule.
+ */
 mosched_status ms_limits_resolve(const mosched_problem *problem,
                                  const ms_limit_rule rules[MS_LIMIT_COUNT],
                                  double limits[MS_LIMIT_COUNT], mosched_metrics *heft,
                                  mosched_error *error);
+
+/* The same for a log, whose rules are never `between`. Only `times` reads the reference. */
+mosched_status ms_limits_resolve_for_log(const ms_limit_rule rules[MS_LIMIT_COUNT],
+                                         const mosched_metrics *reference,
+                                         double limits[MS_LIMIT_COUNT], mosched_error *error);
 
 #endif

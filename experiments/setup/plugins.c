@@ -15,8 +15,8 @@ static mosched_status add_parts(ms_plugins *plugins, const char *path, ms_arena 
     MS_TRY(mosched_registry_load(plugins->registry, path, plugins->notes, error));
     MS_TRY(ms_hash_file(path, &part.hash, error));
     for (size_t i = 0; i < registry->entries.count; i++) {
-        part.scheduler = registry->entries.items[i].descriptor;
-        if (registry->entries.items[i].plugin && !ms_plugins_hash_of(plugins, part.scheduler) &&
+        part.descriptor = registry->entries.items[i].descriptor;
+        if (registry->entries.items[i].plugin && !ms_plugins_hash_of(plugins, part.descriptor) &&
             !MS_PUSH(plugins->parts, part)) {
             return MS_NO_MEMORY(error);
         }
@@ -81,6 +81,10 @@ bool ms_is_stand_in(const mosched_descriptor *scheduler) {
     return ((const mosched_scheduler *)scheduler)->schedule == fail_for_plugin;
 }
 
+const char *ms_stand_in_failure(const mosched_descriptor *stand_in) {
+    return ((const mosched_scheduler *)stand_in)->context;
+}
+
 mosched_status ms_plugins_find_scheduler(const ms_plugins *plugins, const ms_value *name,
                                          ms_arena *arena, const mosched_descriptor **scheduler,
                                          mosched_error *error) {
@@ -102,9 +106,9 @@ mosched_status ms_plugins_find_scheduler(const ms_plugins *plugins, const ms_val
     return arena->failed ? MS_NO_MEMORY(error) : MOSCHED_OK;
 }
 
-const ms_hash *ms_plugins_hash_of(const ms_plugins *plugins, const mosched_descriptor *scheduler) {
+const ms_hash *ms_plugins_hash_of(const ms_plugins *plugins, const mosched_descriptor *descriptor) {
     for (size_t i = 0; i < plugins->parts.count; i++) {
-        if (plugins->parts.items[i].scheduler == scheduler) {
+        if (plugins->parts.items[i].descriptor == descriptor) {
             return &plugins->parts.items[i].hash;
         }
     }

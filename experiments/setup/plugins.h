@@ -8,8 +8,8 @@
 #include "mosched/registry.h"
 
 typedef struct ms_plugin_part {
-    const mosched_descriptor *scheduler;
-    ms_hash hash; /* of its plugin's file */
+    const mosched_descriptor *descriptor; /* of a scheduler or a power policy */
+    ms_hash hash;                         /* of its plugin's file */
 } ms_plugin_part;
 
 typedef struct ms_plugins {
@@ -29,7 +29,9 @@ mosched_status ms_plugins_find_scheduler(const ms_plugins *plugins, const ms_val
                                          ms_arena *arena, const mosched_descriptor **scheduler,
                                          mosched_error *error);
 bool ms_is_stand_in(const mosched_descriptor *scheduler);
-/* NULL for a built-in scheduler. */
-const ms_hash *ms_plugins_hash_of(const ms_plugins *plugins, const mosched_descriptor *scheduler);
+/* Why its runs fail. */
+const char *ms_stand_in_failure(const mosched_descriptor *stand_in);
+/* NULL for what is built in. */
+const ms_hash *ms_plugins_hash_of(const ms_plugins *plugins, const mosched_descriptor *descriptor);
 
 #endif

@@ -5,18 +5,19 @@
 
 #include "core/base/bounds.h"
 #include "core/base/suggest.h"
-#include "core/model/options.h"
 #include "core/text/fields.h"
+#include "experiments/setup/own_machine.h"
 #include "experiments/setup/paths.h"
 #include "experiments/setup/platform_source.h"
 #include "experiments/setup/scheduler_entry.h"
+#include "experiments/setup/scheduler_override.h"
 #include "experiments/setup/sweep.h"
 #include "experiments/setup/workload_entry.h"
 
-#define DEFAULTS                                                                                   \
-    "{version: 1, objectives: [makespan, energy, hazard], schedulers: [fusion], repeats: 1, "      \
-    "seed: "                                                                                       \
-    "1}"
+#define DEFAULTS(objectives, scheduler)                                                            \
+    "{version: 1, objectives: [" objectives "], schedulers: [" scheduler "], repeats: 1, seed: 1}"
+#define GRAPH_DEFAULTS DEFAULTS("makespan, energy, hazard", "fusion")
+#define LOG_DEFAULTS DEFAULTS("mean_bounded_slowdown, energy, hazard", "easy")
 
 typedef MS_ARRAY(ms_value) values;
 
@@ -25,6 +26,7 @@ typedef struct resolver {
     ms_arena *arena;
     ms_source_files *sources;
     ms_plugins *plugins;
+    ms_workload *first;
     ms_value root;
     values entries; /* of the section at hand */
     MS_ARRAY(ms_labelled) labels;
@@ -92,9 +94,9 @@ static mosched_status override_root(resolver *r, mosched_error *error) {
     return MOSCHED_OK;
 }
 
-static mosched_status add_defaults(resolver *r, mosched_error *error) {
+static mosched_status add_defaults(resolver *r, const char *text, mosched_error *error) {
     ms_value defaults;
-    MS_TRY(ms_document_parse(ms_span_of(DEFAULTS), MS_NOWHERE, r->arena, &defaults, error));
+    MS_TRY(ms_document_parse(ms_span_of(text), MS_NOWHERE, r->arena, &defaults, error));
     for (size_t i = 0; i < defaults.count; i++) {
         const ms_value *given = ms_value_item(&r->root, defaults.items[i].key);
         if (given && given->kind == MS_VALUE_EMPTY) {
@@ -146,30 +148,6 @@ static ms_value take_entries(resolver *r, ms_place place) {
     return list;
 }
 
-static const mosched_descriptor *scheduler_of(const resolver *r, const ms_value *entry) {
-    const char *name = ms_value_text(entry, "name");
-    const mosched_descriptor *found = NULL;
-    (void)mosched_registry_find(r->request->registry, MOSCHED_KIND_SCHEDULER, name ? name : "",
-                                &found, NULL);
-    return found;
-}
-
-/* "schedulers.points" is for the schedulers that have such an option, as one from a plugin that is
- * missing might. Says whether any has. */
-static bool set_shared_option(const resolver *r, ms_value *list, const char *option,
-                              const ms_value *value) {
-    bool taken = false;
-    for (size_t i = 0; i < list->count; i++) {
-        const mosched_descriptor *scheduler = scheduler_of(r, &list->items[i]);
-        if (scheduler ? ms_option_index(scheduler, option) != MS_NONE : !strchr(option, '.')) {
-            *list = ms_value_with_item(r->arena, list, i,
-                                       ms_value_with(r->arena, &list->items[i], option, *value));
-            taken = true;
-        }
-    }
-    return taken;
-}
-
 static mosched_status override_section(const resolver *r, const char *section, ms_value *target,
                                        mosched_error *error) {
     for (size_t i = 0; i < r->request->override_count; i++) {
@@ -177,12 +155,10 @@ static mosched_status override_section(const resolver *r, const char *section, m
         ms_value value;
         if (path) {
             MS_TRY(ms_override_value(&r->request->overrides[i], r->arena, &value, error));
-            const bool shared = ms_equal(section, "schedulers") &&
-                                (set_shared_option(r, target, path, &value) ||
-                                 (value.kind == MS_VALUE_NULL && !strchr(path, '.')));
-            if (!shared) {
-                MS_TRY(ms_set_path(target, path, &value, r->arena, error));
-            }
+            MS_TRY(ms_equal(section, "schedulers")
+                       ? ms_schedulers_override(r->request->registry, target, path, &value,
+                                                r->arena, error)
+                       : ms_set_path(target, path, &value, r->arena, error));
         }
     }
     return MOSCHED_OK;
@@ -384,23 +360,31 @@ static mosched_status add_platforms(resolver *r, const ms_value *value, mosched_
     return add_labelled(r, source.document, "name", name, error);
 }
 
+static mosched_status read_first_workload(const resolver *r, mosched_error *error) {
+    ms_variants variants;
+    if (r->first->graph || r->first->log) {
+        return MOSCHED_OK;
+    }
+    const ms_value *entry = ms_value_item(&r->root, "workloads")->items;
+    MS_TRY(ms_refuse_search(entry, error));
+    MS_TRY(ms_sweep_expand(entry, "", r->arena, &variants, error));
+    return ms_workload_from_entry(r->request->registry, &variants.items[0].value, NAN,
+                                  r->plugins->notes, r->first, error);
+}
+
 /* The platform that the first workload would get, for overrides to change. */
 static mosched_status implicit_platform(const resolver *r, ms_value *platform,
                                         mosched_error *error) {
-    const ms_value *entry = ms_value_item(&r->root, "workloads")->items;
-    const char *path = ms_value_text(entry, "file");
-    ms_variants variants;
-    ms_workload workload = {0};
-    *platform = ms_value_bare(MS_DEFAULT_PLATFORM, MS_NOWHERE);
-    if (!path || is_regular_file(path)) {
-        MS_TRY(ms_sweep_expand(entry, "", r->arena, &variants, error));
-        MS_TRY(ms_workload_from_entry(r->request->registry, &variants.items[0].value, NAN, NULL,
-                                      &workload, error));
+    MS_TRY(read_first_workload(r, error));
+    if (r->first->log) {
+        MS_TRY(ms_own_machine(r->arena, platform, error));
+        *platform = ms_value_with(r->arena, platform, "name",
+                                  ms_value_bare(builtin_label(r, MS_OWN_MACHINE), MS_NOWHERE));
+    } else {
+        *platform = ms_is_cost_matrix(r->first->graph)
+                        ? ms_cost_matrix_platform(r->first->graph, r->arena)
+                        : ms_value_bare(MS_DEFAULT_PLATFORM, MS_NOWHERE);
     }
-    if (workload.graph && ms_is_cost_matrix(workload.graph)) {
-        *platform = ms_cost_matrix_platform(workload.graph, r->arena);
-    }
-    mosched_graph_free(workload.graph);
     return r->arena->failed ? MS_NO_MEMORY(error) : MOSCHED_OK;
 }
 
@@ -423,36 +407,62 @@ static mosched_status resolve_platforms(resolver *r, mosched_error *error) {
     return MOSCHED_OK;
 }
 
-static mosched_status resolve(resolver *r, mosched_error *error) {
-    MS_TRY(load_root(r, error));
-    MS_TRY(add_defaults(r, error)); /* for overrides to reach into */
+/* Makes the root from what the file states, the overrides and these defaults. */
+static mosched_status settle_root(resolver *r, const ms_value *stated, const char *defaults,
+                                  mosched_error *error) {
+    r->root = *stated;
+    MS_TRY(add_defaults(r, defaults, error)); /* for overrides to reach into */
     MS_TRY(override_root(r, error));
     MS_TRY(ms_expect_version(&r->root, "version", MS_EXPERIMENT_VERSION, error));
     MS_TRY(ms_expect_keys(&r->root,
                           MS_KEYS("version", "platform", "workloads", "objectives", "constraints",
                                   "pricing", "schedulers", "plugins", "repeats", "seed"),
                           "an experiment", error));
-    MS_TRY(add_defaults(r, error)); /* where an override said null */
-    if (r->arena->failed) {
-        return MS_NO_MEMORY(error);
+    MS_TRY(add_defaults(r, defaults, error)); /* where an override said null */
+    return r->arena->failed ? MS_NO_MEMORY(error) : MOSCHED_OK;
+}
+
+static bool is_default(const resolver *r, const char *key) {
+    return !ms_value_item(&r->root, key)->place.file;
+}
+
+/* The root starts with the defaults for graphs. Where it uses one, the first workload may show that
+ * it needs those for logs. */
+static mosched_status adapt_defaults(resolver *r, const ms_value *stated, mosched_error *error) {
+    if (!is_default(r, "objectives") && !is_default(r, "schedulers")) {
+        return MOSCHED_OK;
     }
+    MS_TRY(read_first_workload(r, error));
+    const ms_value workloads = *ms_value_item(&r->root, "workloads");
+    MS_TRY(r->first->log ? settle_root(r, stated, LOG_DEFAULTS, error) : MOSCHED_OK);
+    r->root = ms_value_with(r->arena, &r->root, "workloads", workloads);
+    return MOSCHED_OK;
+}
+
+static mosched_status resolve(resolver *r, mosched_error *error) {
+    MS_TRY(load_root(r, error));
+    const ms_value stated = r->root;
+    MS_TRY(settle_root(r, &stated, GRAPH_DEFAULTS, error));
     if (r->request->only_markets && !ms_value_get(&r->root, "workloads")) {
         do_without_workloads(r);
         MS_TRY(resolve_schedulers(r, error));
         return r->arena->failed ? MS_NO_MEMORY(error) : resolve_platforms(r, error);
     }
     MS_TRY(ms_require_keys(&r->root, MS_KEYS("workloads"), "an experiment", error));
+    MS_TRY(resolve_workloads(r, error));
+    MS_TRY(r->arena->failed ? MS_NO_MEMORY(error) : adapt_defaults(r, &stated, error));
     MS_TRY(resolve_plugins(r, error));
     MS_TRY(resolve_schedulers(r, error));
-    MS_TRY(resolve_workloads(r, error));
     MS_TRY(r->arena->failed ? MS_NO_MEMORY(error) : resolve_platforms(r, error));
     return r->arena->failed ? MS_NO_MEMORY(error) : MOSCHED_OK;
 }
 
 mosched_status ms_experiment_resolve(const ms_experiment_request *request, ms_arena *arena,
                                      ms_value *resolved, ms_source_files *sources,
-                                     ms_plugins *plugins, mosched_error *error) {
-    resolver r = {.request = request, .arena = arena, .sources = sources, .plugins = plugins};
+                                     ms_plugins *plugins, ms_workload *first,
+                                     mosched_error *error) {
+    resolver r = {
+        .request = request, .arena = arena, .sources = sources, .plugins = plugins, .first = first};
     plugins->registry = request->registry;
     const mosched_status status = resolve(&r, error);
     *resolved = r.root;

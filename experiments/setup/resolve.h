@@ -7,6 +7,7 @@
 
 #include "experiments/setup/override.h"
 #include "experiments/setup/plugins.h"
+#include "workloads/reader.h"
 
 enum { MS_EXPERIMENT_VERSION = 1 };
 
@@ -24,10 +25,11 @@ typedef struct ms_experiment_request {
 /* In the result, `workloads` and `schedulers` are lists of maps with labels. `platform` is absent,
  * or a sweep of maps with names. With `pricing`, all workloads stay, since they may bid. Their
  * paths are relative to the current folder. Adds the experiment, platform and plugin files to
- * `sources`. */
+ * `sources`. Some defaults depend on the kind of workload; if it has to read the first to learn
+ * that, it leaves it in `first`, which the caller frees. */
 mosched_status ms_experiment_resolve(const ms_experiment_request *request, ms_arena *arena,
                                      ms_value *resolved, ms_source_files *sources,
-                                     ms_plugins *plugins, mosched_error *error);
+                                     ms_plugins *plugins, ms_workload *first, mosched_error *error);
 
 /* The index of a label in a resolved list. It may lack its extension, where that is enough. */
 mosched_status ms_workload_find(const ms_value *workloads, const char *label, ms_place place,

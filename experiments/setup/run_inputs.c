@@ -146,6 +146,9 @@ static mosched_status digest_paths(ms_experiment *e, const mosched_options *opti
                         : MS_NO_MEMORY(error));
         }
     }
+    for (size_t i = 0; ms_policy_at(options, i); i++) {
+        MS_TRY(digest_paths(e, ms_policy_at(options, i), digest, error));
+    }
     return MOSCHED_OK;
 }
 
@@ -153,6 +156,9 @@ static bool has_paths(const mosched_options *options) {
     bool found = false;
     for (size_t i = 0; i < options->count; i++) {
         found = found || path_at(options, i);
+    }
+    for (size_t i = 0; ms_policy_at(options, i); i++) {
+        found = found || has_paths(ms_policy_at(options, i));
     }
     return found;
 }

@@ -2,19 +2,23 @@
 
 #include "core/model/options.h"
 #include "core/text/fields.h"
+#include "experiments/setup/batch_options.h"
 #include "experiments/setup/options_map.h"
 #include "experiments/setup/paths.h"
+#include "experiments/setup/policy_entry.h"
+#include "experiments/setup/sweep.h"
 
 mosched_status ms_scheduler_entry_resolve(const ms_plugins *plugins, ms_value *entry,
                                           ms_arena *arena, mosched_error *error) {
     const char *name = NULL;
     const mosched_descriptor *scheduler = NULL;
     MS_TRY(ms_require_keys(entry, MS_KEYS("name"), "a scheduler", error));
+    MS_TRY(ms_refuse_search(ms_value_item(entry, "name"), error));
     MS_TRY(ms_get_text(entry, "name", &name, error));
     MS_TRY(
         ms_plugins_find_scheduler(plugins, ms_value_item(entry, "name"), arena, &scheduler, error));
-    if (scheduler->features & MOSCHED_FEATURE_SEARCH && !ms_value_get(entry, "seconds") &&
-        !ms_value_item(entry, "evaluations")) {
+    if (scheduler->features & (MOSCHED_FEATURE_SEARCH | MOSCHED_FEATURE_BATCH) &&
+        !ms_value_get(entry, "seconds") && !ms_value_item(entry, "evaluations")) {
         const ms_digits usual = ms_exact((double)ms_usual_evaluations(scheduler));
         *entry = ms_value_with(
             arena, entry, "evaluations",
@@ -25,6 +29,11 @@ mosched_status ms_scheduler_entry_resolve(const ms_plugins *plugins, ms_value *e
         if (option->preset && !ms_value_item(entry, option->name)) {
             *entry = ms_value_with(arena, entry, option->name,
                                    ms_value_bare(option->preset, entry->place));
+        }
+        const ms_value *given = ms_value_item(entry, option->name);
+        if (given && option->type == MOSCHED_OPTION_POLICY) {
+            *entry = ms_value_with(arena, entry, option->name,
+                                   ms_policy_resolved(plugins->registry, option, given, arena));
         }
     }
     return arena->failed ? MS_NO_MEMORY(error) : MOSCHED_OK;
@@ -73,9 +82,12 @@ mosched_status ms_scheduler_entry_options(const ms_plugins *plugins, const ms_va
         return mosched_options_create(scheduler, options, error);
     }
     const ms_value map = with_paths(scheduler, *entry, false, arena);
-    MS_TRY(arena->failed
-               ? MS_NO_MEMORY(error)
-               : ms_options_from_map(scheduler, &map, MS_KEYS("name", "label"), options, error));
+    MS_TRY(arena->failed ? MS_NO_MEMORY(error) : MOSCHED_OK);
+    if (ms_is_batch(scheduler)) {
+        return ms_batch_options(plugins, scheduler, &map, arena, options, error);
+    }
+    MS_TRY(ms_refuse_search(&map, error));
+    MS_TRY(ms_options_from_map(scheduler, &map, MS_KEYS("name", "label"), options, error));
     return ms_error_locate(error, ms_options_check(*options, error), entry->place);
 }
 

@@ -16,6 +16,20 @@ mosched_status ms_sweep_values(const ms_value *value, const ms_value **values,
                             : MS_BAD(error, (*values)->place, "a sweep needs at least one value");
 }
 
+mosched_status ms_refuse_search(const ms_value *value, mosched_error *error) {
+    const ms_value *search = value->count == 1 ? ms_value_item(value, "search") : NULL;
+    /* Anything else under that key may belong to a user or a node type of that name. */
+    if (search && (search->kind == MS_VALUE_LIST || ms_value_item(search, "from"))) {
+        return MS_BAD(error, search->place,
+                      "only the options of a batch scheduler and its policies can be searched; "
+                      "to try several values here, write {sweep: [...]}");
+    }
+    for (size_t i = 0; i < value->count; i++) {
+        MS_TRY(ms_refuse_search(&value->items[i], error));
+    }
+    return MOSCHED_OK;
+}
+
 static mosched_status count_variants(const ms_value *value, size_t *count, mosched_error *error) {
     const ms_value *values = NULL;
     MS_TRY(ms_sweep_values(value, &values, error));

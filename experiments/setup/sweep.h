@@ -25,6 +25,9 @@ typedef struct ms_variants {
 mosched_status ms_sweep_values(const ms_value *value, const ms_value **values,
                                mosched_error *error);
 
+/* Refuses a {search: ...} anywhere in the value. */
+mosched_status ms_refuse_search(const ms_value *value, mosched_error *error);
+
 /* The first sweep changes slowest. Columns start with `path`, which may be empty. */
 mosched_status ms_sweep_expand(const ms_value *value, const char *path, ms_arena *arena,
                                ms_variants *variants, mosched_error *error);

@@ -76,11 +76,19 @@ static void write_scheduler(ms_json *json, const mosched_options *options) {
     ms_json_close(json);
 }
 
+static void write_schedule(ms_json *json, const mosched_schedule *schedule) {
+    ms_text packed = {0};
+    ms_schedule_pack(schedule, &packed);
+    ms_json_string(json, "schedule", ms_text_string(&packed));
+    json->out->failed = json->out->failed || packed.failed;
+    ms_text_free(&packed);
+}
+
 static void write_point(ms_json *json, const ms_finished_run *run, size_t index) {
     const mosched_metrics *metrics = mosched_front_metrics(run->front, index);
-    ms_text schedule = {0};
+    const size_t metric_count = run->problem->log ? MS_METRIC_COUNT : MS_GRAPH_METRIC_COUNT;
     ms_json_open(json, NULL, MS_JSON_ONE_LINE_MAP);
-    for (size_t i = 0; i < MS_METRIC_COUNT; i++) {
+    for (size_t i = 0; i < metric_count; i++) {
         ms_json_number(json, mosched_metric_name((mosched_metric)i), metrics->value[i]);
     }
     ms_json_number(json, "violation",
@@ -90,10 +98,12 @@ static void write_point(ms_json *json, const ms_finished_run *run, size_t index)
         ms_json_string(json, "standing", STANDING_NAMES[certificate.standing]);
         ms_json_number(json, "max_gain", certificate.max_gain);
     }
-    ms_schedule_pack(mosched_front_schedule(run->front, index), &schedule);
-    ms_json_string(json, "schedule", ms_text_string(&schedule));
-    json->out->failed = json->out->failed || schedule.failed;
-    ms_text_free(&schedule);
+    if (run->problem->log) {
+        ms_batch_point_write(json, &run->batch[index], run->options,
+                             mosched_front_options(run->front, index));
+    } else {
+        write_schedule(json, mosched_front_schedule(run->front, index));
+    }
     ms_json_close(json);
 }
 
@@ -136,9 +146,14 @@ mosched_status ms_cell_store(const ms_folder *folder, const ms_finished_run *run
     ms_json_open(&json, NULL, MS_JSON_MAP);
     ms_json_number(&json, "format", MS_FOLDER_VERSION);
     ms_json_string(&json, "mosched", mosched_version());
-    ms_json_string(&json, "graph", run->graph.hex);
+    if (run->problem->log) {
+        ms_json_number(&json, "jobs", (double)run->problem->batch.job_count);
+        ms_json_value(&json, "scheduler", run->entry);
+    } else {
+        ms_json_string(&json, "graph", run->graph.hex);
+        write_scheduler(&json, run->options);
+    }
     ms_json_value(&json, "platform", run->platform);
-    write_scheduler(&json, run->options);
     ms_json_number(&json, "seed", (double)run->seed);
     write_outcome(&json, run);
     ms_json_close(&json);
@@ -161,16 +176,24 @@ void ms_certificates_add(ms_certificates *sum, mosched_certificate certificate) 
     sum->max_gain = fmax(sum->max_gain, certificate.max_gain);
 }
 
-static mosched_status read_point(const ms_value *map, ms_cell_point *point, mosched_error *error) {
-    MS_TRY(ms_require_keys(map, MS_KEYS("violation", "schedule"), "a point", error));
+static mosched_status read_schedule(const ms_value *map, ms_cell_point *point,
+                                    mosched_error *error) {
+    MS_TRY(ms_require_keys(map, MS_KEYS("schedule"), "a point", error));
+    point->schedule = ms_value_item(map, "schedule");
+    return ms_expect(point->schedule, MS_VALUE_SCALAR, "schedule", error);
+}
+
+static mosched_status read_point(const ms_value *map, bool of_log, ms_cell_point *point,
+                                 mosched_error *error) {
+    MS_TRY(ms_require_keys(map, MS_KEYS("violation"), "a point", error));
     for (size_t i = 0; i < MS_METRIC_COUNT; i++) {
         point->metrics.value[i] = NAN; /* for a metric that is newer than the cell */
         MS_TRY(ms_get_number(map, mosched_metric_name((mosched_metric)i), MS_ANY(MS_PLAIN),
                              &point->metrics.value[i], error));
     }
     MS_TRY(read_certificate(map, &point->certificate, error));
-    point->schedule = ms_value_item(map, "schedule");
-    MS_TRY(ms_expect(point->schedule, MS_VALUE_SCALAR, "schedule", error));
+    MS_TRY(of_log ? ms_batch_point_read(map, &point->batch, error)
+                  : read_schedule(map, point, error));
     return ms_get_number(map, "violation", MS_NOT_NEGATIVE(MS_PLAIN), &point->violation, error);
 }
 
@@ -184,7 +207,9 @@ mosched_status ms_cell_load(const char *folder, const ms_key *key, ms_cell *cell
         path ? ms_document_load(path, MS_MAX_WORKLOAD_BYTES, &cell->arena, &cell->root, NULL, error)
              : MS_NO_MEMORY(error));
     MS_TRY(ms_expect_version(root, "format", MS_FOLDER_VERSION, error));
-    MS_TRY(ms_require_keys(root, MS_KEYS("status", "graph", "platform"), "a cell", error));
+    cell->is_of_log = ms_value_get(root, "jobs") != NULL;
+    MS_TRY(ms_require_keys(root, MS_KEYS("status", cell->is_of_log ? "jobs" : "graph", "platform"),
+                           "a cell", error));
     MS_TRY(ms_read_choice(ms_value_item(root, "status"), STATUS_NAMES, "status", &status, error));
     MS_TRY(ms_get_text(root, "failure", &cell->failure, error));
     MS_TRY(
@@ -197,8 +222,8 @@ mosched_status ms_cell_load(const char *folder, const ms_key *key, ms_cell *cell
         return MS_NO_MEMORY(error);
     }
     for (; points && cell->point_count < points->count; cell->point_count++) {
-        MS_TRY(
-            read_point(&points->items[cell->point_count], &cell->points[cell->point_count], error));
+        MS_TRY(read_point(&points->items[cell->point_count], cell->is_of_log,
+                          &cell->points[cell->point_count], error));
     }
     return MOSCHED_OK;
 }

@@ -1,10 +1,11 @@
 /* A cell is one run, stored as one file: its points, their schedules, and what those need in order
- * to be read without the experiment's own files. */
+ * to be read without the experiment's own files. A log's schedules are in files beside it. */
 #ifndef MS_STORE_CELL_H
 #define MS_STORE_CELL_H
 
 #include "core/model/metrics.h"
 #include "core/text/document.h"
+#include "experiments/store/batch_point.h"
 #include "experiments/store/folder.h"
 #include "mosched/solve.h"
 
@@ -35,11 +36,12 @@ mosched_status ms_graph_store(const ms_folder *folder, const mosched_graph *grap
 
 typedef struct ms_finished_run {
     ms_key key, graph;
-    const ms_value *platform;
+    const ms_value *platform, *entry; /* the second is the scheduler's */
     const mosched_problem *problem;
     const mosched_options *options;
     uint64_t seed;
-    const mosched_front *front; /* NULL if the run failed */
+    const mosched_front *front;  /* NULL if the run failed */
+    const ms_batch_point *batch; /* of a log, for each point of the front */
     const char *failure;
 } ms_finished_run;
 
@@ -50,12 +52,14 @@ typedef struct ms_cell_point {
     mosched_metrics metrics;
     double violation;
     mosched_certificate certificate;
-    const ms_value *schedule; /* packed */
+    const ms_value *schedule; /* packed; NULL for a log */
+    ms_batch_point batch;
 } ms_cell_point;
 
 typedef struct ms_cell {
     ms_arena arena;
     ms_value root;
+    bool is_of_log;
     ms_run_status status;
     const char *failure;
     double evaluations, seconds;

@@ -195,10 +195,14 @@ static mosched_status move(const ms_folder *folder, const char *from, const char
     return moved ? MOSCHED_OK : cannot("write", folder, to, error);
 }
 
+mosched_status ms_folder_place(const ms_folder *folder, const char *name, mosched_error *error) {
+    return move(folder, staged_path(name).text, name, error);
+}
+
 mosched_status ms_folder_store(const ms_folder *folder, const char *name, ms_text *text,
                                mosched_error *error) {
     MS_TRY(ms_folder_stage(folder, name, text, error));
-    return move(folder, staged_path(name).text, name, error);
+    return ms_folder_place(folder, name, error);
 }
 
 static bool same_bytes(const ms_folder *folder, const char *one, const char *other) {

@@ -50,6 +50,9 @@ mosched_status ms_staged_write(ms_staged *file, ms_text *text, mosched_error *er
 /* Closes the file if it is open, and flushes it to disk. A failure in `status` is passed on. */
 mosched_status ms_staged_close(ms_staged *file, mosched_status status, mosched_error *error);
 
+/* Moves a staged file that is closed to its place. */
+mosched_status ms_folder_place(const ms_folder *folder, const char *name, mosched_error *error);
+
 /* These two free the text. A staged file waits for ms_folder_publish; a stored one appears now. */
 mosched_status ms_folder_stage(const ms_folder *folder, const char *name, ms_text *text,
                                mosched_error *error);

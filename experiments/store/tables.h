@@ -16,7 +16,9 @@ typedef struct ms_run_ref {
 
 typedef struct ms_result_tables {
     ms_staged fronts, runs, traces;
-    ms_names swept_columns;
+    bool on_logs;
+    ms_names swept_columns; /* and after them those that are only searched, for fronts.csv */
+    size_t swept_count;
     ms_text text;
     size_t next_id;
 } ms_result_tables;

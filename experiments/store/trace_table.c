@@ -1,6 +1,6 @@
 #include "experiments/store/trace_table.h"
 
-#include "core/model/options.h"
+#include "core/model/decisions.h"
 #include "core/text/fields.h"
 #include "schedulers/toolkit/front.h"
 
@@ -30,8 +30,11 @@ void ms_trace_write(ms_json *cell, const mosched_front *front) {
 }
 
 bool ms_is_traced(const ms_scheduler_choice *scheduler) {
-    return scheduler->options->descriptor->features & MOSCHED_FEATURE_SEARCH &&
-           mosched_options_flag(scheduler->options, MS_TRACE);
+    const mosched_options *options = scheduler->options;
+    const bool searches = ms_is_batch(options->descriptor)
+                              ? ms_decision_count(options) > 0
+                              : options->descriptor->features & MOSCHED_FEATURE_SEARCH;
+    return searches && mosched_options_flag(options, MS_TRACE);
 }
 
 bool ms_has_traces(const ms_experiment *experiment) {

@@ -36,8 +36,15 @@ class Manual(Case):
                 "compromise", self.call(*shlex.split(line)[1:], "--evaluations", 300).stdout
             )
 
+    def test_the_policies_and_searches(self):
+        for line in blocks("docs/commands.md", "sh")[1].splitlines():
+            summary = self.call(*shlex.split(line)[1:]).stdout
+        self.assertIn("power.timeout", summary)
+        rows = self.front(self.write("e.yaml", blocks("docs/files.md", "yaml")[1]))
+        self.assertEqual({row["scheduler"] for row in rows}, {"easy", "tuned"})
+
     def test_the_experiment_and_the_graph(self):
-        (experiment,) = blocks("docs/files.md", "yaml")
+        experiment = blocks("docs/files.md", "yaml")[0]
         graph, generated = blocks("docs/workloads.md", "yaml")
         for table in blocks("docs/workloads.md", "csv"):
             self.assertEqual(self.json("inspect", self.write("t.csv", table))["edges"], 3)

@@ -1,0 +1,235 @@
+/* The tables in the summary of a log. */
+#include "experiments/report/columns.h"
+#include "experiments/report/summary.h"
+
+enum { MOST_LISTED = 16, MOST_ROWS = MOST_LISTED + MOSCHED_MAX_OBJECTIVES + 2 };
+
+#define ALL_BUT_FIRST (~UINT32_C(1))
+
+/* As an operator reads them: the users' side first. */
+static const struct {
+    mosched_metric metric;
+    bool usual; /* shown even outside the goal, unless the platform leaves it at 0 */
+} COLUMNS[] = {{MOSCHED_MEAN_WAIT, true},     {MOSCHED_P95_WAIT, false},
+               {MOSCHED_MAX_WAIT, false},     {MOSCHED_MEAN_BOUNDED_SLOWDOWN, true},
+               {MOSCHED_UTILIZATION, true},   {MOSCHED_MAKESPAN, false},
+               {MOSCHED_ENERGY, true},        {MOSCHED_BUSY_ENERGY, false},
+               {MOSCHED_HAZARD, true},        {MOSCHED_RELIABILITY, false},
+               {MOSCHED_POWER_CYCLES, false}, {MOSCHED_PEAK_TEMPERATURE, false},
+               {MOSCHED_COST, true},          {MOSCHED_RENT, false},
+               {MOSCHED_ENERGY_COST, false}};
+
+typedef struct row {
+    const char *title, *what; /* NULL for a scheduler's only point, which goes by its label */
+    const ms_found_point *point;
+} row;
+
+typedef struct table {
+    const ms_findings *findings;
+    row rows[MOST_ROWS];
+    size_t count;
+    bool names_schedulers; /* some row's title does not */
+} table;
+
+static void add_row(table *t, const char *title, const char *what, const ms_found_point *point) {
+    t->rows[t->count++] = (row){title, what, point};
+    t->names_schedulers = t->names_schedulers || (title && t->findings->series_count > 1);
+}
+
+static void add_best_rows(table *t) {
+    const ms_findings *findings = t->findings;
+    if (findings->front.members.count == 1) {
+        add_row(t, findings->feasible ? "best" : "nearest miss", "", findings->compromise);
+        return;
+    }
+    for (size_t i = 0; i < findings->c->goal->objective_count; i++) {
+        const mosched_metric objective = findings->c->objectives[i];
+        add_row(t, "best ", mosched_metric_name(objective),
+                ms_extreme(&findings->front, objective, objective == MOSCHED_UTILIZATION ? -1 : 1));
+    }
+    add_row(t, "compromise: ", "Nash", findings->compromise);
+    add_row(t, "compromise: ", "Kalai-Smorodinsky", findings->kalai);
+}
+
+/* Each scheduler that has one point, if those are few; and the best, unless that shows all. */
+static table choose_rows(const ms_findings *findings) {
+    table t = {.findings = findings};
+    size_t singles = 0;
+    size_t points = 0;
+    for (size_t i = 0; i < findings->series_count; i++) {
+        singles += findings->series[i].front.members.count == 1;
+        points += findings->series[i].front.members.count;
+    }
+    for (size_t i = 0; singles <= MOST_LISTED && i < findings->series_count; i++) {
+        if (findings->series[i].front.members.count == 1) {
+            add_row(&t, NULL, NULL, ms_found_at(&findings->series[i].front, 0));
+        }
+    }
+    if (t.count < points) {
+        add_best_rows(&t);
+    }
+    return t;
+}
+
+static void begin_row(const row *r, ms_text *rows) {
+    if (r->title) {
+        ms_text_addf(rows, "%s%s", r->title, r->what);
+    } else {
+        ms_describe_choice(&r->point->scheduler->choice, rows);
+    }
+    ms_text_addf(rows, "\t%zu", r->point->id);
+}
+
+static bool is_shown(const ms_case *c, size_t column) {
+    const mosched_metric metric = COLUMNS[column].metric;
+    return ms_is_in_goal(c, metric) || (COLUMNS[column].usual && (c->reference.value[metric] != 0 ||
+                                                                  metric == MOSCHED_MEAN_WAIT));
+}
+
+static void add_metrics(const ms_case *c, const mosched_metrics *metrics, ms_text *rows) {
+    for (size_t i = 0; i < MS_COUNT(COLUMNS); i++) {
+        const double value = metrics->value[COLUMNS[i].metric];
+        if (is_shown(c, i) && COLUMNS[i].metric == MOSCHED_UTILIZATION) {
+            ms_text_addf(rows, "\t%.1f%%", 100 * value);
+        } else if (is_shown(c, i)) {
+            ms_add_metric_cell(c, COLUMNS[i].metric, value, rows);
+        }
+    }
+}
+
+static void add_remark(const table *t, const row *r, ms_text *rows) {
+    ms_text_add_char(rows, '\t');
+    if (r->title && t->names_schedulers) {
+        ms_describe_choice(&r->point->scheduler->choice, rows);
+    } else if (!r->title && !ms_case_allows(t->findings->c, &r->point->metrics)) {
+        ms_text_add(rows, "outside the limits");
+    }
+}
+
+static bool equals_reference(const ms_case *c, const mosched_metrics *metrics) {
+    bool same = true;
+    for (size_t i = 0; i < MS_COUNT(COLUMNS); i++) {
+        same = same && metrics->value[COLUMNS[i].metric] == c->reference.value[COLUMNS[i].metric];
+    }
+    return same;
+}
+
+static bool is_only_reference(const table *t) {
+    return t->count == 1 && equals_reference(t->findings->c, &t->rows[0].point->metrics);
+}
+
+static void write_metrics(const table *t, ms_text *out) {
+    const ms_case *c = t->findings->c;
+    ms_text rows = {0};
+    uint32_t numbers = 2;
+    ms_text_add(&rows, "\tid");
+    for (size_t i = 0; i < MS_COUNT(COLUMNS); i++) {
+        if (is_shown(c, i)) {
+            const bool is_long = COLUMNS[i].metric == MOSCHED_MEAN_BOUNDED_SLOWDOWN;
+            ms_text_addf(&rows, "\t%s",
+                         is_long ? "slowdown" : mosched_metric_name(COLUMNS[i].metric));
+            numbers |= numbers << 1U;
+        }
+    }
+    ms_text_add(&rows, t->names_schedulers ? "\tscheduler\n" : "\n");
+    for (const row *r = t->rows; r < t->rows + t->count; r++) {
+        begin_row(r, &rows);
+        add_metrics(c, &r->point->metrics, &rows);
+        add_remark(t, r, &rows);
+        ms_text_add_char(&rows, '\n');
+    }
+    if (!is_only_reference(t)) {
+        ms_text_add(&rows, MS_LOG_REFERENCE "\t");
+        add_metrics(c, &c->reference, &rows);
+        ms_text_add_char(&rows, '\n');
+    }
+    ms_text_add_char(out, '\n');
+    ms_columns_write(&rows, numbers, out);
+}
+
+/* Two cells: the amount, and its share of the reference's value, if that is not 0. */
+static void add_change(double amount, double reference, ms_scale scale, const char *plus,
+                       ms_text *rows) {
+    const char *sign = amount > 0 ? plus : "";
+    ms_text_addf(rows, "\t%s%s\t", sign, ms_scaled(amount, scale, 4).text);
+    if (reference != 0) {
+        ms_text_addf(rows, "%s%.1f%%", sign, 100 * amount / fabs(reference));
+    }
+}
+
+static void write_savings(const table *t, ms_text *out) {
+    const double *reference = t->findings->c->reference.value;
+    const bool has_energy = reference[MOSCHED_ENERGY] != 0;
+    const bool has_cost = reference[MOSCHED_COST] != 0;
+    ms_text rows = {0};
+    ms_text_addf(&rows, "Against " MS_LOG_REFERENCE "\tid%s%s\tmean_wait\n",
+                 has_energy ? "\tenergy saved\t" : "", has_cost ? "\tmoney saved\t" : "");
+    for (const row *r = t->rows; r < t->rows + t->count; r++) {
+        const double *own = r->point->metrics.value;
+        begin_row(r, &rows);
+        if (has_energy) {
+            add_change(reference[MOSCHED_ENERGY] - own[MOSCHED_ENERGY], reference[MOSCHED_ENERGY],
+                       (ms_scale){"kWh", MS_JOULES_PER_KWH}, "", &rows);
+        }
+        if (has_cost) {
+            add_change(reference[MOSCHED_COST] - own[MOSCHED_COST], reference[MOSCHED_COST],
+                       (ms_scale){"", 1}, "", &rows);
+        }
+        add_change(own[MOSCHED_MEAN_WAIT] - reference[MOSCHED_MEAN_WAIT],
+                   reference[MOSCHED_MEAN_WAIT], (ms_scale){"s", 1}, "+", &rows);
+        ms_text_add_char(&rows, '\n');
+    }
+    ms_text_add_char(out, '\n');
+    ms_columns_write(&rows, ALL_BUT_FIRST, out);
+}
+
+static void write_states(const table *t, ms_text *out) {
+    const ms_case *c = t->findings->c;
+    const bool cooled = c->platform->platform->cooling_factor != 1;
+    ms_text rows = {0};
+    ms_text_add(&rows, "Energy by state\tid");
+    for (size_t i = 0; i < MS_POWER_STATES; i++) {
+        ms_text_addf(&rows, "\t%s", ms_state_name(i));
+    }
+    ms_text_addf(&rows, "%s\tpower_cycles\n", cooled ? "\tcooling" : "");
+    for (const row *r = t->rows; r < t->rows + t->count; r++) {
+        double cooling = r->point->metrics.value[MOSCHED_ENERGY];
+        begin_row(r, &rows);
+        for (size_t i = 0; i < MS_POWER_STATES; i++) {
+            ms_add_metric_cell(c, MOSCHED_ENERGY, r->point->joules[i], &rows);
+            cooling -= r->point->joules[i];
+        }
+        if (cooled) {
+            ms_add_metric_cell(c, MOSCHED_ENERGY, cooling, &rows);
+        }
+        ms_text_addf(&rows, "\t%s\n", ms_exact(r->point->metrics.value[MOSCHED_POWER_CYCLES]).text);
+    }
+    ms_text_add_char(out, '\n');
+    ms_columns_write(&rows, ALL_BUT_FIRST, out);
+}
+
+static void write_chosen(const table *t, ms_text *out) {
+    ms_text rows = {0};
+    for (const row *r = t->rows; r < t->rows + t->count; r++) {
+        if (r->point->chosen[0]) {
+            ms_text_add(&rows, rows.bytes.count ? "" : "Options chosen\tid\n");
+            begin_row(r, &rows);
+            ms_text_addf(&rows, "\t%s\n", r->point->chosen);
+        }
+    }
+    ms_text_add(out, rows.bytes.count ? "\n" : "");
+    ms_columns_write(&rows, 2, out);
+}
+
+void ms_batch_points_write(const ms_findings *findings, ms_text *out) {
+    const table t = choose_rows(findings);
+    write_metrics(&t, out);
+    if (!is_only_reference(&t)) {
+        write_savings(&t, out);
+    }
+    if (findings->c->reference.value[MOSCHED_ENERGY] != 0) {
+        write_states(&t, out);
+    }
+    write_chosen(&t, out);
+    ms_text_add_char(out, '\n');
+}

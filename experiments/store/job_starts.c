@@ -1,0 +1,134 @@
+#include "experiments/store/job_starts.h"
+
+#include "core/text/fields.h"
+#include "core/text/table.h"
+#include "mosched/replay.h"
+
+#define INVALID(error, place, ...) MS_FAIL(error, MOSCHED_INVALID_SCHEDULE, place, __VA_ARGS__)
+#define TOLERANCE 1e-12 /* relative: a start is kept as a wait, which rounds it */
+
+typedef struct reader {
+    mosched_log *log;
+    const mosched_problem *problem;
+    ms_table table;
+    size_t job_column, start_column;
+    ms_arena arena;
+    ms_names names;
+    /* A log may use a name again, so the rows of one name go to its jobs in their order. */
+    size_t *next_of_name; /* by name: the first job that has no row yet, or MS_NONE */
+    size_t *namesake;     /* by job: the next of its name, or MS_NONE */
+    size_t *lines;        /* by job; 0 until it has a row */
+    mosched_options *options;
+    mosched_replay *replay;
+} reader;
+
+static mosched_status index_jobs(reader *r, mosched_error *error) {
+    const size_t count = r->log->jobs.count;
+    r->next_of_name = MS_NEW(&r->arena, size_t, count);
+    r->namesake = MS_NEW(&r->arena, size_t, count);
+    r->lines = MS_NEW(&r->arena, size_t, count);
+    for (size_t job = count; !r->arena.failed && job-- > 0;) {
+        const size_t known = ms_names_count(&r->names);
+        const size_t name = ms_names_add(&r->names, ms_span_of(mosched_log_job_name(r->log, job)));
+        if (name == MS_NONE) {
+            return MS_NO_MEMORY(error);
+        }
+        r->namesake[job] = name == known ? MS_NONE : r->next_of_name[name];
+        r->next_of_name[name] = job;
+    }
+    return r->arena.failed ? MS_NO_MEMORY(error) : MOSCHED_OK;
+}
+
+static mosched_status read_row(reader *r, const ms_table_row *row, mosched_error *error) {
+    const ms_place place = {r->table.path, row->line};
+    const char *text = ms_csv_unguarded(ms_table_cell(&r->table, row, r->job_column));
+    const size_t name = ms_names_find(&r->names, ms_span_of(text));
+    if (name == MS_NONE || r->next_of_name[name] == MS_NONE) {
+        return INVALID(error, place, "job '%.300s' %s", text,
+                       name == MS_NONE ? "is not among the log's usable jobs"
+                                       : "is scheduled twice");
+    }
+    const size_t index = r->next_of_name[name];
+    ms_logged_job *job = &r->log->jobs.items[index];
+    double start = NAN;
+    MS_TRY(ms_table_number(&r->table, row, r->start_column, MS_ANY(MS_SECONDS), &start, error));
+    if (isnan(start)) {
+        return MS_BAD(error, place, "job '%.300s' has no start", text);
+    }
+    if (start < job->submit) {
+        return INVALID(error, place, "job '%.300s' starts at %s, before it is submitted at %s",
+                       text, ms_exact(start).text, ms_exact(job->submit).text);
+    }
+    job->wait = start - job->submit;
+    r->lines[index] = row->line;
+    r->next_of_name[name] = r->namesake[index];
+    return MOSCHED_OK;
+}
+
+static mosched_status read_starts(reader *r, const char *path, mosched_error *error) {
+    ms_span unit;
+    MS_TRY(ms_table_load(path, MS_KEYS("job", "start"), &r->table, error));
+    MS_TRY(ms_table_titled_column(&r->table, "job", &r->job_column, &unit, error));
+    MS_TRY(ms_table_titled_column(&r->table, "start", &r->start_column, &unit, error));
+    if (unit.length && !ms_span_is(unit, "s")) {
+        return MS_BAD(error, ((ms_place){path, r->table.header.line}),
+                      "the starts must be seconds on the log's clock, not '%.*s'", MS_SHOW(unit));
+    }
+    ms_table_survey(&r->table, r->start_column);
+    MS_TRY(index_jobs(r, error));
+    for (size_t i = 0; i < r->table.rows.count; i++) {
+        MS_TRY(read_row(r, &r->table.rows.items[i], error));
+    }
+    for (size_t i = 0; i < r->problem->batch.job_count; i++) {
+        const size_t job = r->problem->batch.jobs[i].logged;
+        if (!r->lines[job]) {
+            return INVALID(error, ((ms_place){path, 0}), "job '%.300s' is not scheduled",
+                           mosched_log_job_name(r->log, job));
+        }
+    }
+    return MOSCHED_OK;
+}
+
+/* Names the job that was to start first, since its delay may be the cause of the others'. */
+static mosched_status check_delays(const reader *r, mosched_error *error) {
+    size_t first = MS_NONE;
+    double earliest = INFINITY;
+    for (size_t i = 0; i < mosched_replay_job_count(r->replay); i++) {
+        const ms_logged_job *job = &r->log->jobs.items[mosched_replay_logged_job(r->replay, i)];
+        const double wanted = job->submit + job->wait;
+        if (mosched_replay_start(r->replay, i) > wanted * (1 + TOLERANCE) && wanted < earliest) {
+            first = mosched_replay_logged_job(r->replay, i);
+            earliest = wanted;
+        }
+    }
+    return first == MS_NONE ? MOSCHED_OK
+                            : INVALID(error, ((ms_place){r->table.path, r->lines[first]}),
+                                      "job '%.300s' cannot start at %s: too few cores are free",
+                                      mosched_log_job_name(r->log, first), ms_exact(earliest).text);
+}
+
+static mosched_status replay_starts(reader *r, const mosched_registry *registry, const char *path,
+                                    mosched_error *error) {
+    const mosched_descriptor *recorded = NULL;
+    MS_TRY(read_starts(r, path, error));
+    MS_TRY(mosched_registry_find(registry, MOSCHED_KIND_SCHEDULER, "recorded", &recorded, error));
+    MS_TRY(mosched_options_create(recorded, &r->options, error));
+    MS_TRY(mosched_simulate(r->problem, r->options, NULL, NULL, &r->replay, error));
+    return check_delays(r, error);
+}
+
+mosched_status ms_job_starts_evaluate(const mosched_registry *registry, const char *path,
+                                      mosched_log *log, const mosched_problem *problem,
+                                      mosched_metrics *metrics, mosched_error *error) {
+    reader r = {.log = log, .problem = problem};
+    const mosched_status status = replay_starts(&r, registry, path, error);
+    if (status == MOSCHED_OK) {
+        *metrics = *mosched_replay_metrics(r.replay);
+    }
+    mosched_replay_free(r.replay);
+    mosched_options_free(r.options);
+    ms_names_free(&r.names);
+    ms_arena_free(&r.arena);
+    ms_table_free(&r.table);
+    return status;
+}

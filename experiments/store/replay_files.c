@@ -1,0 +1,167 @@
+#include "experiments/store/replay_files.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "core/text/table.h"
+#include "experiments/setup/paths.h"
+#include "experiments/store/node_list.h"
+
+enum { PIECE_BYTES = 1 << 16 };
+
+typedef struct writer {
+    const mosched_replay *replay;
+    ms_text text;
+    ms_text field;                  /* one that may need quotes */
+    MS_ARRAY(mosched_block) sorted; /* of the job at hand */
+} writer;
+
+static void add_numbers(ms_text *out, const double *numbers, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        ms_text_add_char(out, ',');
+        ms_text_add_exact(out, numbers[i]);
+    }
+}
+
+static int by_first_node(const void *left, const void *right) {
+    const mosched_block *a = left;
+    const mosched_block *b = right;
+    return MS_ORDER(a->first_node, b->first_node);
+}
+
+static ms_node_list nodes_of(writer *w, size_t job) {
+    const mosched_block *blocks = NULL;
+    const size_t count = mosched_replay_blocks(w->replay, job, &blocks);
+    const bool fine = MS_RESERVE(w->sorted, count);
+    w->text.failed = w->text.failed || !fine;
+    if (!fine || !count) {
+        return (ms_node_list){w->replay->problem, NULL, 0};
+    }
+    memcpy(w->sorted.items, blocks, count * sizeof *blocks);
+    ms_sort(w->sorted.items, count, sizeof *blocks, by_first_node);
+    return (ms_node_list){w->replay->problem, w->sorted.items, count};
+}
+
+static void add_list(writer *w, const ms_node_list *list,
+                     void (*spell)(const ms_node_list *list, ms_text *out)) {
+    ms_text_truncate(&w->field, 0);
+    spell(list, &w->field);
+    ms_text_add_char(&w->text, ',');
+    ms_csv_add_text(&w->text, ms_text_string(&w->field));
+    w->text.failed = w->text.failed || w->field.failed;
+}
+
+static void add_job(writer *w, size_t index) {
+    const mosched_problem *problem = w->replay->problem;
+    const ms_batch_job *job = &problem->batch.jobs[index];
+    const double numbers[] = {job->submit, mosched_replay_start(w->replay, index),
+                              mosched_replay_finish(w->replay, index), job->width};
+    const ms_node_list nodes = nodes_of(w, index);
+    ms_csv_add_text(&w->text, mosched_log_job_name(problem->log, job->logged));
+    add_numbers(&w->text, numbers, MS_COUNT(numbers));
+    add_list(w, &nodes, ms_node_list_names);
+    add_list(w, &nodes, ms_node_list_cores);
+    add_list(w, &nodes, ms_node_list_frequencies);
+}
+
+static void add_sample(writer *w, size_t index) {
+    const ms_sample *sample = &w->replay->samples.items[index];
+    const double numbers[] = {sample->power, sample->waiting_jobs, sample->held_cores,
+                              sample->awake_nodes, sample->top_temperature};
+    ms_text_add_exact(&w->text, sample->time);
+    add_numbers(&w->text, numbers, MS_COUNT(numbers));
+}
+
+static void add_node(writer *w, size_t index) {
+    const mosched_platform *platform = w->replay->problem->platform;
+    const ms_node_record *node = &w->replay->nodes[index];
+    const double numbers[] = {node->energy, node->hazard, node->cost, node->peak_temperature,
+                              (double)node->power_cycles};
+    ms_csv_add_text(&w->text, mosched_platform_node_name(platform, index));
+    ms_text_add_char(&w->text, ',');
+    ms_csv_add_text(&w->text, ms_type_of(platform, index)->name);
+    add_numbers(&w->text, numbers, MS_COUNT(numbers));
+    add_numbers(&w->text, node->seconds, MS_POWER_STATES);
+}
+
+static const struct {
+    const char *name, *header;
+    void (*add_row)(writer *w, size_t index);
+} FILES[MS_REPLAY_FILES] = {
+    [MS_JOBS_FILE] = {"jobs", "job,submit,start,finish,width,nodes,cores,frequency\n", add_job},
+    [MS_SERIES_FILE] = {"series",
+                        "time,power,waiting_jobs,held_cores,awake_nodes,top_temperature\n",
+                        add_sample},
+    [MS_NODES_FILE] = {"nodes",
+                       "node,type,energy,hazard,cost,peak_temperature,power_cycles,running_time,"
+                       "idle_time,entering_time,asleep_time,waking_time\n",
+                       add_node},
+};
+
+typedef struct file_name {
+    char text[80];
+} file_name;
+
+static file_name name_of(const ms_key *key, size_t point, ms_replay_file file) {
+    file_name name;
+    (void)snprintf(name.text, sizeof name.text, MS_CELLS "/%s-%zu-%s.csv.gz", key->hex, point,
+                   FILES[file].name);
+    return name;
+}
+
+static mosched_status write_rows(writer *w, ms_replay_file file, ms_staged *staged,
+                                 mosched_error *error) {
+    const size_t counts[MS_REPLAY_FILES] = {mosched_replay_job_count(w->replay),
+                                            w->replay->samples.count,
+                                            w->replay->problem->platform->node_count};
+    ms_text_add(&w->text, FILES[file].header);
+    for (size_t i = 0; i < counts[file]; i++) {
+        FILES[file].add_row(w, i);
+        ms_text_add_char(&w->text, '\n');
+        if (w->text.bytes.count >= PIECE_BYTES) {
+            MS_TRY(ms_staged_write(staged, &w->text, error));
+        }
+    }
+    return ms_staged_write(staged, &w->text, error);
+}
+
+static mosched_status store_file(writer *w, const ms_folder *folder, const char *name,
+                                 ms_replay_file file, mosched_error *error) {
+    ms_staged staged;
+    MS_TRY(ms_staged_open(folder, name, &staged, error));
+    MS_TRY(ms_staged_close(&staged, write_rows(w, file, &staged, error), error));
+    return ms_folder_place(folder, name, error);
+}
+
+mosched_status ms_replay_store(const ms_folder *folder, const ms_key *key, size_t point,
+                               const mosched_replay *replay, mosched_error *error) {
+    const ms_batch_point about = ms_batch_point_of(replay);
+    writer w = {.replay = replay};
+    mosched_status status = MOSCHED_OK;
+    for (ms_replay_file file = 0; file < ms_replay_files_of(&about) && status == MOSCHED_OK;
+         file++) {
+        status = store_file(&w, folder, name_of(key, point, file).text, file, error);
+    }
+    ms_text_free(&w.text);
+    ms_text_free(&w.field);
+    free(w.sorted.items);
+    return status;
+}
+
+const char *ms_replay_file_path(const char *folder, const ms_key *key, size_t point,
+                                ms_replay_file file, ms_arena *arena) {
+    return ms_path_join(arena, folder, name_of(key, point, file).text);
+}
+
+bool ms_replay_files_exist(const char *folder, const ms_key *key, ms_cell *cell) {
+    for (size_t i = 0; cell->is_of_log && i < cell->point_count; i++) {
+        for (ms_replay_file file = 0; file < ms_replay_files_of(&cell->points[i].batch); file++) {
+            const char *path = ms_replay_file_path(folder, key, i, file, &cell->arena);
+            if (!path || access(path, R_OK) != 0) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
