@@ -71,11 +71,27 @@ static table choose_rows(const ms_findings *findings) {
     return t;
 }
 
+/* Its label and swept values and, where those say nothing of it, a power policy of its own. */
+static void describe_scheduler(const ms_scheduler_choice *scheduler, ms_text *rows) {
+    const mosched_descriptor *descriptor = scheduler->options->descriptor;
+    const size_t index = ms_option_index(descriptor, "power");
+    const char *power = scheduler->options->values[index].text;
+    const char *label = scheduler->choice.label;
+    bool says = !ms_span_is((ms_span){label, strcspn(label, "#")}, descriptor->name);
+    for (const ms_swept *swept = scheduler->choice.swept; swept; swept = swept->next) {
+        says = says || ms_equal(swept->column, "schedulers.power");
+    }
+    ms_describe_choice(&scheduler->choice, rows);
+    if (!says && power && !ms_equal(power, ms_option_at(descriptor, index)->preset)) {
+        ms_text_addf(rows, " with %s", power);
+    }
+}
+
 static void begin_row(const row *r, ms_text *rows) {
     if (r->title) {
         ms_text_addf(rows, "%s%s", r->title, r->what);
     } else {
-        ms_describe_choice(&r->point->scheduler->choice, rows);
+        describe_scheduler(r->point->scheduler, rows);
     }
     ms_text_addf(rows, "\t%zu", r->point->id);
 }
@@ -100,7 +116,7 @@ static void add_metrics(const ms_case *c, const mosched_metrics *metrics, ms_tex
 static void add_remark(const table *t, const row *r, ms_text *rows) {
     ms_text_add_char(rows, '\t');
     if (r->title && t->names_schedulers) {
-        ms_describe_choice(&r->point->scheduler->choice, rows);
+        describe_scheduler(r->point->scheduler, rows);
     } else if (!r->title && !ms_case_allows(t->findings->c, &r->point->metrics)) {
         ms_text_add(rows, "outside the limits");
     }

@@ -5,7 +5,6 @@
 #include "mosched/replay.h"
 
 #define INVALID(error, place, ...) MS_FAIL(error, MOSCHED_INVALID_SCHEDULE, place, __VA_ARGS__)
-#define TOLERANCE 1e-12 /* relative: a start is kept as a wait, which rounds it */
 
 typedef struct reader {
     mosched_log *log;
@@ -89,22 +88,35 @@ static mosched_status read_starts(reader *r, const char *path, mosched_error *er
     return MOSCHED_OK;
 }
 
-/* Names the job that was to start first, since its delay may be the cause of the others'. */
-static mosched_status check_delays(const reader *r, mosched_error *error) {
+static size_t cores_held(const mosched_replay *replay, size_t job) {
+    const mosched_block *blocks = NULL;
+    const size_t count = mosched_replay_blocks(replay, job, &blocks);
+    size_t cores = 0;
+    for (size_t i = 0; i < count; i++) {
+        cores += (size_t)blocks[i].node_count * blocks[i].cores;
+    }
+    return cores;
+}
+
+/* `recorded` starts a job on time even if it finds too few cores. This names the earliest such. */
+static mosched_status check_room(const reader *r, mosched_error *error) {
+    const ms_batch_job *jobs = r->problem->batch.jobs;
     size_t first = MS_NONE;
     double earliest = INFINITY;
     for (size_t i = 0; i < mosched_replay_job_count(r->replay); i++) {
-        const ms_logged_job *job = &r->log->jobs.items[mosched_replay_logged_job(r->replay, i)];
-        const double wanted = job->submit + job->wait;
-        if (mosched_replay_start(r->replay, i) > wanted * (1 + TOLERANCE) && wanted < earliest) {
-            first = mosched_replay_logged_job(r->replay, i);
-            earliest = wanted;
+        if (cores_held(r->replay, i) < jobs[i].width &&
+            mosched_replay_start(r->replay, i) < earliest) {
+            first = i;
+            earliest = mosched_replay_start(r->replay, i);
         }
     }
-    return first == MS_NONE ? MOSCHED_OK
-                            : INVALID(error, ((ms_place){r->table.path, r->lines[first]}),
-                                      "job '%.300s' cannot start at %s: too few cores are free",
-                                      mosched_log_job_name(r->log, first), ms_exact(earliest).text);
+    if (first == MS_NONE) {
+        return MOSCHED_OK;
+    }
+    return INVALID(error, ((ms_place){r->table.path, r->lines[jobs[first].logged]}),
+                   "job '%.300s' cannot start at %s: it needs %u core%s, and finds %zu free",
+                   mosched_log_job_name(r->log, jobs[first].logged), ms_exact(earliest).text,
+                   jobs[first].width, ms_plural(jobs[first].width), cores_held(r->replay, first));
 }
 
 static mosched_status replay_starts(reader *r, const mosched_registry *registry, const char *path,
@@ -114,7 +126,7 @@ static mosched_status replay_starts(reader *r, const mosched_registry *registry,
     MS_TRY(mosched_registry_find(registry, MOSCHED_KIND_SCHEDULER, "recorded", &recorded, error));
     MS_TRY(mosched_options_create(recorded, &r->options, error));
     MS_TRY(mosched_simulate(r->problem, r->options, NULL, NULL, &r->replay, error));
-    return check_delays(r, error);
+    return check_room(r, error);
 }
 
 mosched_status ms_job_starts_evaluate(const mosched_registry *registry, const char *path,

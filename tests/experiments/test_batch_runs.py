@@ -30,7 +30,7 @@ static const mosched_power_policy napper = {
     .descriptor = {MOSCHED_POWER_POLICY("napper", 0), .summary = "naps", MOSCHED_OPTIONS(options)},
     .calls = {.decide = decide}};
 
-MOSCHED_PLUGIN(&napper.descriptor)
+MOSCHED_PLUGIN(&napper.descriptor);
 """
 
 
@@ -103,6 +103,13 @@ class Defaults(LogCase):
         self.write("l.swf", swf([*JOBS, (6000, 0, 1)]))
         self.front("l.swf", "--platform", "{node_types: [{name: n, count: 3}]}")
         self.assertIn("3 jobs simulated, 2 left out", self.summary)
+
+    def test_a_changed_fault_figure_runs_again(self):
+        words = ("l.swf", "--power", "idle-timeout", "--set")
+        (low,) = self.front(*words, "platform.node_types.node.faults.per_cycle=0")
+        (high,) = self.front(*words, "platform.node_types.node.faults.per_cycle=0.5")
+        self.assertAlmostEqual(float(high["hazard"]) - float(low["hazard"]), 4 * 0.5)
+        self.assertIn("easy with idle-timeout", self.summary)
 
     def test_bertrand_prices_set_the_rent(self):
         self.write("e.yaml", "workloads: l.swf\nplatform: p.yaml\npricing: {game: bertrand}")
