@@ -44,9 +44,9 @@ static mosched_status give_policy(const builder *b, target to, const ms_value *g
                       to.option->name);
     }
     const ms_value map = ms_policy_as_map(to.option, given, b->arena);
-    MS_TRY(b->arena->failed
-               ? MS_NO_MEMORY(error)
-               : find_policy(b, to.option->kind, ms_value_item(&map, "name"), &policy, error));
+    MS_TRY(b->arena->failed ? MS_NO_MEMORY(error)
+                            : ms_require_keys(&map, MS_KEYS("name"), to.option->name, error));
+    MS_TRY(find_policy(b, to.option->kind, ms_value_item(&map, "name"), &policy, error));
     mosched_status status = build(b, policy, &map, &own, error);
     if (status == MOSCHED_OK) {
         status = ms_error_locate(

@@ -6,10 +6,10 @@
 #include "experiments/setup/paths.h"
 
 ms_value ms_policy_as_map(const mosched_option *option, const ms_value *given, ms_arena *arena) {
-    const ms_value map = given->kind == MS_VALUE_MAP ? *given : ms_value_map(given->place);
-    if (ms_value_get(&map, "name")) {
-        return map;
+    if (given->kind == MS_VALUE_MAP) {
+        return *given;
     }
+    const ms_value map = ms_value_map(given->place);
     return ms_value_with(
         arena, &map, "name",
         given->kind == MS_VALUE_SCALAR ? *given : ms_value_bare(option->preset, given->place));
@@ -81,7 +81,7 @@ static ms_value resolved(const mosched_registry *registry, const mosched_option 
     }
     ms_value map = ms_policy_as_map(option, given, arena);
     map = filled(policy_of(registry, option, &map), map, with_defaults, arena);
-    return map.count == 1 ? map.items[0] : map;
+    return map.count == 1 && ms_value_get(&map, "name") ? map.items[0] : map;
 }
 
 ms_value ms_policy_resolved(const mosched_registry *registry, const mosched_option *option,

@@ -6,7 +6,7 @@
 #include "core/text/document.h"
 #include "mosched/registry.h"
 
-/* A name or a map, as a map with a name: the default's, if it has none. */
+/* A name as a map of that name, and null as one of the default's. A map stays as it is. */
 ms_value ms_policy_as_map(const mosched_option *option, const ms_value *given, ms_arena *arena);
 
 /* Makes its paths absolute, and writes the defaults out, except in sweeps: their values show in the

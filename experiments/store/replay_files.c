@@ -34,13 +34,13 @@ static ms_node_list nodes_of(writer *w, size_t job) {
     const mosched_block *blocks = NULL;
     const size_t count = mosched_replay_blocks(w->replay, job, &blocks);
     const bool fine = MS_RESERVE(w->sorted, count);
+    w->sorted.count = fine ? count : 0;
     w->text.failed = w->text.failed || !fine;
-    if (!fine || !count) {
-        return (ms_node_list){w->replay->problem, NULL, 0};
+    for (size_t i = 0; i < w->sorted.count; i++) {
+        w->sorted.items[i] = blocks[i];
     }
-    memcpy(w->sorted.items, blocks, count * sizeof *blocks);
-    ms_sort(w->sorted.items, count, sizeof *blocks, by_first_node);
-    return (ms_node_list){w->replay->problem, w->sorted.items, count};
+    ms_sort(w->sorted.items, w->sorted.count, sizeof *blocks, by_first_node);
+    return (ms_node_list){w->replay->problem, w->sorted.items, w->sorted.count};
 }
 
 static void add_list(writer *w, const ms_node_list *list,

@@ -136,6 +136,7 @@ class Refusals(LogCase):
             (graph + "schedulers: {name: nsga2, points: {search: [1]}}", "only the options of a"),
             (easy % "power: idle-timout", "unknown power policy 'idle-timout'; did you mean"),
             (easy % "power: [always-on]", "power must be a name or"),
+            (easy % "power: {spare: 2}", "power needs 'name'"),
             (easy % "ties: {search: []}", "a search needs a list of values"),
             (nap % "timout: 5", "unknown key 'timout' for idle-timeout; did you mean 'timeout'"),
             (nap % "timeout: {search: {from: 5}}", "a search's range needs"),

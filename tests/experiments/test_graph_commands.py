@@ -39,6 +39,8 @@ class Graphs(Case):
 
     def test_every_listed_generator_runs_by_default(self):
         kinds = [entry["name"] for entry in self.json("list")["generators"]]
+        kinds.remove("jobs")
+        self.front(self.write("e.yaml", "workloads: [{generate: jobs}]"), out="log")
         self.write("e.yaml", f"workloads: [{{generate: {{sweep: {kinds}}}}}]\nschedulers: [heft]")
         done = self.call("run", "e.yaml", "--out", "out")
         self.assertEqual(

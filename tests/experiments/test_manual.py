@@ -91,9 +91,11 @@ class Manual(Case):
         self.assertEqual([row["scheduler"] for row in rows], ["heft", "rival"])
 
     def test_every_scheduler_and_option_is_described(self):
-        pages = (ROOT / f"docs/{name}.md" for name in ("schedulers", "searches", "bounds", "games"))
+        names = ("schedulers", "searches", "bounds", "games", "batch")
+        pages = (ROOT / f"docs/{name}.md" for name in names)
         page = "".join(path.read_text("utf-8") for path in pages)
-        for scheduler in self.json("list")["schedulers"]:
+        listed = self.json("list")
+        for scheduler in listed["schedulers"] + listed["policies"]:
             for part in [scheduler, *scheduler["options"]]:
                 self.assertRegex(page, f"`{part['name']}[`:]")
 

@@ -47,7 +47,8 @@ class Reference(Case):
                 if option["name"] == "evaluations"
             }
             for listed in self.json("list")["schedulers"]
-            if not any(option["required"] for option in listed["options"])
+            if listed["kind"] == "graph"
+            and not any(option["required"] for option in listed["options"])
             and listed["name"] != "exact"  # which refuses most of them
         ]
         optima = tsv("optimal-makespans.tsv")

@@ -3,6 +3,7 @@
 #include <gsl/gsl_errno.h>
 #include <gsl/gsl_odeiv2.h>
 
+#include "core/model/metrics.h"
 #include "tests/support/world.h"
 
 enum { TEMPERATURE, JOULES, WEAR, VARIABLES };
