@@ -55,7 +55,7 @@ static void take_survey(mosched_bound *bound, const ms_survey *survey) {
 
 static void take_relaxation(mosched_bound *bound, ms_relaxation *relaxation) {
     const ms_survey *survey = relaxation->survey;
-    for (mosched_metric metric = 0; mosched_metric_name(metric) && !bound->infeasible; metric++) {
+    for (mosched_metric metric = 0; ms_is_graph_metric(metric) && !bound->infeasible; metric++) {
         if (ms_relaxation_knows(relaxation, metric) && ms_linear_needs(&survey->linear, metric)) {
             raise_floor(bound, survey, metric,
                         ms_relaxation_floor(relaxation, metric, &survey->linear.caps));
