@@ -53,7 +53,8 @@ typedef struct ms_reader {
 } ms_reader;
 
 extern const ms_reader ms_wfformat_reader, ms_dax_reader, ms_dot_reader, ms_tgff_reader,
-    ms_stg_reader, ms_etc_reader, ms_native_reader, ms_csv_reader, ms_swf_reader;
+    ms_stg_reader, ms_etc_reader, ms_native_reader, ms_csv_reader, ms_swf_reader, ms_sacct_reader,
+    ms_batsim_reader;
 
 /* The keys of a workload's settings. */
 #define MS_LOG_SETTINGS "from", "to", "load", "processors", "overruns", "node_counts", "whole_nodes"

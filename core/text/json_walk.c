@@ -58,7 +58,8 @@ static mosched_status take_value(walker *w, const ms_json_rule *rule, const ms_e
     if (!rule || (event->kind == MS_EVENT_BARE && rule->key && ms_span_is(event->text, "null"))) {
         return MOSCHED_OK;
     }
-    if (rule->kind != (opens ? event->kind : MS_EVENT_BARE)) {
+    const bool listed = event->kind == MS_EVENT_LIST && rule->kind == MS_EVENT_BARE && rule->inside;
+    if (!listed && rule->kind != (opens ? event->kind : MS_EVENT_BARE)) {
         return MS_BAD(error, event->place, "%s must be %s", rule->key ? rule->key : "this item",
                       kinds[rule->kind]);
     }
@@ -86,4 +87,13 @@ mosched_status ms_json_walk(ms_input *input, const ms_json_rule *root, ms_json_v
     const mosched_status status = ms_json_stream(input, (ms_listener){hear, &w}, error);
     ms_text_free(&w.key);
     return status;
+}
+
+mosched_status ms_json_read_number(const char *name, const ms_event *event, ms_quantity quantity,
+                                   double *number, mosched_error *error) {
+    if (!ms_number_parse(event->text, number)) {
+        return MS_BAD(error, event->place, "%s must be a finite number, not '%.*s'", name,
+                      MS_SHOW(event->text));
+    }
+    return ms_quantity_check(*number, quantity, name, event->place, error);
 }

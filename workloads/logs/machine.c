@@ -51,8 +51,7 @@ static mosched_status estimate_size(const ms_reading *reading, mosched_error *er
     const double widest = widest_job(log);
     double peak = 0;
     MS_TRY(find_peak_use(log, &peak, error));
-    const double used = ms_min(ms_max(peak, widest), MS_MAX_JOB_WIDTH);
-    log->processors = (size_t)ms_max(used, (double)log->nodes);
+    log->processors = (size_t)ms_min(ms_max(peak, widest), MS_MAX_JOB_WIDTH);
     reading->workload->size_estimated = true;
     if (widest == 0) {
         return MOSCHED_OK; /* it has no jobs, and is about to be refused */
@@ -61,9 +60,7 @@ static mosched_status estimate_size(const ms_reading *reading, mosched_error *er
                    "it does not state its machine's size; that is taken to be %zu processor%s, %s; "
                    "'processors' sets it",
                    log->processors, ms_plural(log->processors),
-                   used < (double)log->nodes ? "one for each node"
-                   : peak < widest           ? "as in the widest job"
-                                             : "the most that were in use at once");
+                   peak < widest ? "as in the widest job" : "the most that were in use at once");
 }
 
 /* Nodes keep their cores, if the new size allows that. */

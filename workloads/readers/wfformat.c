@@ -54,12 +54,7 @@ static ms_match recognize(ms_span head, const char *path) {
 
 static mosched_status read_number(const ms_json_rule *rule, const ms_event *event,
                                   ms_quantity quantity, double *number, mosched_error *error) {
-    const char *name = rule->key ? rule->key : "a time";
-    if (!ms_number_parse(event->text, number)) {
-        return MS_BAD(error, event->place, "%s must be a finite number, not '%.*s'", name,
-                      MS_SHOW(event->text));
-    }
-    return ms_quantity_check(*number, quantity, name, event->place, error);
+    return ms_json_read_number(rule->key ? rule->key : "a time", event, quantity, number, error);
 }
 
 static mosched_status keep_text(ms_text *text, ms_span value, mosched_error *error) {
