@@ -47,16 +47,21 @@ static bool accepted(mosched_status status) {
     return status == MOSCHED_OK;
 }
 
-static mosched_status read_graph(const char *format, ms_span input, mosched_graph **graph) {
+static mosched_status read_workload(const char *format, ms_span input, ms_workload *workload) {
     ms_value item = ms_value_bare(format, MS_NOWHERE);
     item.key = "format";
     const ms_value settings = {.kind = MS_VALUE_MAP, .items = &item, .count = format != NULL};
     const ms_read_request request = {.path = file_with(input), .settings = &settings};
     mosched_notes *notes = NULL;
-    ms_workload workload;
     require(mosched_notes_create(&notes, NULL) == MOSCHED_OK, "memory");
-    const mosched_status status = ms_workload_read(registry, &request, notes, &workload, &failure);
+    const mosched_status status = ms_workload_read(registry, &request, notes, workload, &failure);
     mosched_notes_free(notes);
+    return status;
+}
+
+static mosched_status read_graph(ms_span input, mosched_graph **graph) {
+    ms_workload workload;
+    const mosched_status status = read_workload(NULL, input, &workload);
     *graph = workload.graph;
     return status;
 }
@@ -86,8 +91,7 @@ static void check_round_trip(const mosched_graph *graph,
     ms_text written = {0};
     mosched_graph *copy = NULL;
     write(graph, &written);
-    require(read_graph(NULL, ms_text_span(&written), &copy) == MOSCHED_OK,
-            "what is written can be read");
+    require(read_graph(ms_text_span(&written), &copy) == MOSCHED_OK, "what is written can be read");
     require(copy->tasks.count == graph->tasks.count && copy->edges.count == graph->edges.count &&
                 copy->times.count == graph->times.count,
             "the same size");
@@ -99,14 +103,42 @@ static void check_round_trip(const mosched_graph *graph,
     ms_text_free(&written);
 }
 
-static bool fuzz_graph(const char *format, ms_span input) {
+static void check_log(const mosched_log *log) {
+    ms_text written = {0};
+    ms_workload copy;
+    ms_swf_write(log, &written);
+    require(read_workload("swf", ms_text_span(&written), &copy) == MOSCHED_OK,
+            "what is written can be read");
+    require(copy.log->jobs.count == log->jobs.count && copy.log->processors == log->processors,
+            "the same size");
+    for (size_t i = 0; i < log->jobs.count; i++) {
+        const ms_logged_job *job = &log->jobs.items[i];
+        require(job->submit >= (i ? job[-1].submit : 0) && job->runtime > 0 &&
+                    job->runtime <= MS_MAX_JOB_SECONDS && job->width > 0 && !(job->estimate <= 0) &&
+                    !(job->wait < 0),
+                "jobs in order, that can be replayed");
+        require(copy.log->jobs.items[i].runtime == job->runtime &&
+                    ms_equal(mosched_log_job_name(copy.log, i), mosched_log_job_name(log, i)),
+                "the same jobs");
+    }
+    ms_workload_free(&copy);
+    ms_text_free(&written);
+}
+
+static bool fuzz_workload(const char *format, ms_span input) {
     static void (*const writers[])(const mosched_graph *,
                                    ms_text *) = {ms_native_write, ms_wfformat_write, ms_dot_write};
-    mosched_graph *graph = NULL;
+    ms_workload workload;
     const bool detect = input.length % 4 == 0; /* which exercises every reader's recognition */
-    if (!accepted(read_graph(detect ? NULL : format, input, &graph))) {
+    if (!accepted(read_workload(detect ? NULL : format, input, &workload))) {
         return false;
     }
+    if (workload.log) {
+        check_log(workload.log);
+        ms_workload_free(&workload);
+        return true;
+    }
+    mosched_graph *graph = workload.graph;
     ms_arena arena = {0};
     mosched_platform *platform = NULL;
     const ms_value own = ms_cost_matrix_platform(graph, &arena);
@@ -157,11 +189,12 @@ bool fuzz_one(const char *target, ms_span input) {
     if (!registry) {
         require(!mosched_registry_create(&registry, &failure) &&
                     !mosched_register_builtins(registry, &failure) &&
-                    !read_graph(NULL, ms_span_of(SMALL_GRAPH), &small),
+                    !read_graph(ms_span_of(SMALL_GRAPH), &small),
                 "setting up");
     }
     if (ms_equal(target, "platform")) {
         return fuzz_platform(small, input);
     }
-    return ms_equal(target, "schedule") ? fuzz_schedule(small, input) : fuzz_graph(target, input);
+    return ms_equal(target, "schedule") ? fuzz_schedule(small, input)
+                                        : fuzz_workload(target, input);
 }

@@ -8,7 +8,7 @@ mosched_status read_text(const char *text, const char *settings) {
     ms_value map = {0};
     OK(ms_document_parse(ms_span_of(settings ? settings : "{}"), (ms_place){"settings", 1}, &arena,
                          &map, &error));
-    mosched_graph_free(last_workload.graph);
+    ms_workload_free(&last_workload);
     mosched_notes_free(notes);
     OK(mosched_notes_create(&notes, &error));
     const ms_read_request request = {.path = scratch_file("graph", ms_span_of(text)),
