@@ -78,6 +78,7 @@ class Graphs(Case):
         self.refused("run", "out/resolved.yaml", saying="edges.csv' has changed")
 
     def test_every_format_reads_the_same_gzipped_in_utf_16_and_unnamed(self):
+        keys = (*FIGURES, "jobs", "skipped")
         for path in CORPUS.glob("*/*.*"):
             if path.parent.name not in ("platform", "schedule"):
                 text = path.read_text("utf-8").replace("\n", "\r\n").replace("UTF-8", "UTF-16")
@@ -87,7 +88,7 @@ class Graphs(Case):
                 clean = self.json("inspect", path)
                 self.assertEqual(other["format"], path.parent.name)
                 self.assertEqual(
-                    [other[key] for key in FIGURES], [clean[key] for key in FIGURES], path
+                    [other.get(key) for key in keys], [clean.get(key) for key in keys], path
                 )
 
     def test_inspect_gives_units_and_repairs(self):
