@@ -56,9 +56,10 @@ bool ms_clock_parse(ms_span text, double *seconds) {
     const bool has_days = take_digits(&after_days, &days) && take_char(&after_days, '-');
     text = has_days ? after_days : text;
     const size_t count = take_parts(&text, parts);
-    *seconds = has_days || count == 3 ? (has_days ? days * MS_SECONDS_PER_DAY : 0) +
-                                            parts[0] * 3600.0 + parts[1] * 60.0 + parts[2]
-                                      : parts[0] * 60.0 + parts[1];
+    const bool has_hours = has_days || count == 3;
+    *seconds =
+        has_hours ? parts[0] * 3600.0 + parts[1] * 60.0 + parts[2] : parts[0] * 60.0 + parts[1];
+    *seconds += has_days ? days * MS_SECONDS_PER_DAY : 0;
     *seconds += take_decimals(&text);
     return count + has_days >= 2 && text.length == 0 && parts[1] < 60 && parts[2] < 60;
 }

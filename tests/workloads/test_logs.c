@@ -8,7 +8,6 @@
 #define SWF_LOG                                                                                    \
     "; StartTime: Thu Feb 29 23:00:00 CET 2024\n; MaxProcs: 8\n; MaxNodes: 2\n" SWF_JOB(           \
         1, 1800, 10, 1) SWF_JOB(2, 3600, 20, 2) SWF_JOB(3, 7200, 30, 9)
-#define AT(time) "2024-03-01T" time
 #define HEADER "JobID|JobName|Submit|Start|End|Timelimit|NCPUS|State\n"
 
 /* Expects, for instance, "a@0+10x2/60": each job's name, submit, runtime, width and estimate. */
@@ -91,104 +90,15 @@ TEST(windows_and_loads) {
 
 TEST(sacct_steps_arrays_requeues_and_stray_separators) {
     expect_log(
-        HEADER "1|a|b\nc|" AT("00:00:01|") AT("00:00:03|")
-            AT("00:00:13|") "1-00:00:00|2|CANCELLED by 5\n"
-                            "1.batch|batch|" AT("00:00:03|") AT("00:00:03|") AT(
-                                "00:00:13|") "|2|COMPLETED\n"
-                                             "2_[9-11,20]|x|" AT(
-                                                 "00:00:02|") "Unknown|Unknown|UNLIMITED|0.00K|"
-                                                              "PENDING\n"
-                                                              "3|x|" AT("00:00:04|") AT(
-                                                                  "00:00:05|") "Unknown|05:00|1|"
-                                                                               "RUNNING\n"
-                                                                               "4|x|" AT(
-                                                                                   "00:00:04|")
-                                                                                   AT("00:00:05|") "Unknown|05:00|1|RUNNING\n" HEADER "3|x|" AT(
-                                                                                       "00:00:04|") AT("00:00:05|")
-                                                                                       AT("00:00:"
-                                                                                          "09|") "0"
-                                                                                                 "5"
-                                                                                                 ":"
-                                                                                                 "0"
-                                                                                                 "0"
-                                                                                                 "|"
-                                                                                                 "1"
-                                                                                                 "|"
-                                                                                                 "R"
-                                                                                                 "E"
-                                                                                                 "Q"
-                                                                                                 "U"
-                                                                                                 "E"
-                                                                                                 "U"
-                                                                                                 "E"
-                                                                                                 "D"
-                                                                                                 "\n"
-                                                                                                 "3"
-                                                                                                 "|"
-                                                                                                 "x"
-                                                                                                 "|"
-                                                                                                 "1"
-                                                                                                 "7"
-                                                                                                 "0"
-                                                                                                 "9"
-                                                                                                 "2"
-                                                                                                 "5"
-                                                                                                 "1"
-                                                                                                 "2"
-                                                                                                 "1"
-                                                                                                 "0"
-                                                                                                 "|"
-                                                                                                 "1"
-                                                                                                 "7"
-                                                                                                 "0"
-                                                                                                 "9"
-                                                                                                 "2"
-                                                                                                 "5"
-                                                                                                 "1"
-                                                                                                 "2"
-                                                                                                 "1"
-                                                                                                 "1"
-                                                                                                 "|"
-                                                                                                 "1"
-                                                                                                 "7"
-                                                                                                 "0"
-                                                                                                 "9"
-                                                                                                 "2"
-                                                                                                 "5"
-                                                                                                 "1"
-                                                                                                 "2"
-                                                                                                 "1"
-                                                                                                 "8"
-                                                                                                 "|"
-                                                                                                 "P"
-                                                                                                 "a"
-                                                                                                 "r"
-                                                                                                 "t"
-                                                                                                 "i"
-                                                                                                 "t"
-                                                                                                 "i"
-                                                                                                 "o"
-                                                                                                 "n"
-                                                                                                 "_"
-                                                                                                 "L"
-                                                                                                 "i"
-                                                                                                 "m"
-                                                                                                 "i"
-                                                                                                 "t"
-                                                                                                 "|"
-                                                                                                 "1"
-                                                                                                 "K"
-                                                                                                 "|"
-                                                                                                 "C"
-                                                                                                 "O"
-                                                                                                 "M"
-                                                                                                 "P"
-                                                                                                 "L"
-                                                                                                 "E"
-                                                                                                 "T"
-                                                                                                 "E"
-                                                                                                 "D"
-                                                                                                 "\n5|x|2024",
+        HEADER
+        "1|a|b\nc|2024-03-01T00:00:01|2024-03-01T00:00:03|2024-03-01T00:00:13|1-0|2|CANCELLED by "
+        "5\n"
+        "1.batch|batch|2024-03-01T00:00:03|2024-03-01T00:00:03|2024-03-01T00:00:13||2|COMPLETED\n"
+        "2_[9-11,20]|x|2024-03-01T00:00:02|Unknown|Unknown|UNLIMITED|0.00K|PENDING\n"
+        "3|x|2024-03-01T00:00:04|2024-03-01T00:00:05|Unknown|05:00|1|RUNNING\n"
+        "4|x|2024-03-01T00:00:04|2024-03-01T00:00:05|Unknown|05:00|1|RUNNING\n" HEADER
+        "3|x|2024-03-01T00:00:04|2024-03-01T00:00:05|2024-03-01T00:00:09|05:00|1|REQUEUED\n"
+        "3|x|1709251210|1709251211|1709251218|Partition_Limit|1K|COMPLETED\n5|x|2024",
         NULL, "1@1+10x2/86400 3@4+4x1/300 3#2@10+7x1024/-1");
     assert_true(last_workload.skipped[MS_SKIP_NEVER_STARTED] == 4 &&
                 last_workload.skipped[MS_SKIP_STILL_RUNNING] == 1 &&
@@ -201,9 +111,9 @@ TEST(sacct_steps_arrays_requeues_and_stray_separators) {
 }
 
 TEST(sacct_layouts) {
-    const char *bare = "7;" AT("00:00:01;") AT("00:00:02;") AT("00:00:09;") "2;8\n";
+    const char *bare = "7;2024-03-01T00:00:01;2024-03-01T00:00:02;2024-03-01T00:00:09;2;8\n";
     expect_log("JobID,Submit,Elapsed,NodeList,Partition,NNodes,NCPUS,ReqMem\n"
-               "7," AT("00:00:01,") "00:07.500,n[08-09,11],big,3,6,2Gn\n",
+               "7,2024-03-01T00:00:01,00:07.500,n[08-09,11],big,3,6,2Gn\n",
                "{node_counts: true, whole_nodes: [big]}", "7@1+7.5x6/-1");
     expect_label(0, MOSCHED_JOB_HOST, "n08");
     assert_int_equal(last_workload.log->nodes, 3);
@@ -211,9 +121,10 @@ TEST(sacct_layouts) {
     SAME(attribute(0, MOSCHED_JOB_MEMORY), 0x1p30);
     expect_log("JobID                 Submit  Elapsed NCPUS      State\n"
                "-------- ------------------- -------- ----- ----------\n"
-               "7        " AT("00:00:01") " 00:00:07     8 CANCELLED+\n",
+               "7        2024-03-01T00:00:01 00:00:07     8 CANCELLED+\n",
                NULL, "7@1+7x8/-1");
-    expect_log("7☃" AT("00:00:09☃") "8☃" AT("00:00:01☃") AT("00:00:02\n"), NULL, "7@1+7x8/-1");
+    expect_log("7☃2024-03-01T00:00:09☃8☃2024-03-01T00:00:01☃2024-03-01T00:00:02\n", NULL,
+               "7@1+7x8/-1");
     REFUSED(read_text(bare, NULL), "give sacct's --format as 'columns'");
     expect_log(bare, "{columns: [JobID, Submit, Start, End, NNodes, NCPUS]}", "7@1+7x8/-1");
 }

@@ -66,7 +66,7 @@ static mosched_status estimate_size(const ms_reading *reading, mosched_error *er
 /* Nodes keep their cores, if the new size allows that. */
 static void resize(mosched_log *log, size_t processors) {
     if (log->processors && log->nodes && processors != log->processors) {
-        const size_t cores = log->processors % log->nodes ? 0 : log->processors / log->nodes;
+        const size_t cores = log->processors % log->nodes == 0 ? log->processors / log->nodes : 0;
         log->nodes = cores && processors % cores == 0 ? processors / cores : 0;
     }
     log->processors = processors;

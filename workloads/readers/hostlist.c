@@ -46,7 +46,7 @@ static bool add_host(expansion *e, size_t length) {
  * ends the list. */
 static bool expand(expansion *e, size_t length, const char *at, const char *end) {
     for (; at < end && *at != '['; at++) {
-        if (length + MOST_DIGITS >= MS_LONGEST_HOST || *at == '+' || *at == ' ' || *at == '(') {
+        if (length == MS_LONGEST_HOST || *at == '+' || *at == ' ' || *at == '(') {
             return false;
         }
         e->name[length++] = *at;

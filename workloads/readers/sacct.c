@@ -20,10 +20,11 @@ typedef struct parser {
     ms_names runs; /* a key for each: its cluster, id and submit time */
     MS_ARRAY(uint32_t) jobs_of_runs;
     ms_text key;
+    char number[24]; /* stands in for a missing id */
     ms_names hosts, clusters;
     size_t steps;
     bool lacks_submits, lacks_cpus;
-    ms_tally repeats, early_starts;
+    ms_tally repeats, early_starts, odd_states;
 } parser;
 
 /* A row's numbers; NaN where it has none. */
@@ -227,10 +228,9 @@ static mosched_status add_job(parser *p, const ms_sacct_row *row, const ms_logge
                               mosched_error *error) {
     mosched_log *log = p->reading->log;
     ms_span id = row->values[MS_SACCT_JOB];
-    char number[24];
     if (id.length == 0) {
-        (void)snprintf(number, sizeof number, "%zu", log->jobs.count + 1);
-        id = ms_span_of(number);
+        (void)snprintf(p->number, sizeof p->number, "%zu", log->jobs.count + 1);
+        id = ms_span_of(p->number);
     } else if (!is_cut_short(id)) {
         uint32_t *slot = NULL;
         MS_TRY(find_run(p, row, job->submit, &slot, error));
@@ -260,6 +260,11 @@ static mosched_status read_row(void *context, const ms_sacct_row *row, mosched_e
     if (job.wait < 0) {
         ms_tally_add(&p->early_starts, row->place.line, row->values[MS_SACCT_JOB]);
         job.wait = 0;
+    }
+    const ms_span state = row->values[MS_SACCT_STATUS];
+    if (job.outcome == MOSCHED_JOB_UNKNOWN && state.length &&
+        !ms_sacct_fits(MS_SACCT_STATE, state)) {
+        ms_tally_add(&p->odd_states, row->place.line, state);
     }
     MS_TRY(add_labels(p, row, &job, error));
     return add_job(p, row, &job, error);
@@ -298,6 +303,8 @@ static mosched_status report(const parser *p, mosched_error *error) {
     }
     MS_TRY(ms_tally_report(reading, &p->repeats, "row", "for a run that an earlier row has",
                            "each run counts once", error));
+    MS_TRY(ms_tally_report(reading, &p->odd_states, "job", "in an unknown state",
+                           "the times alone say whether it ran", error));
     return ms_tally_report(reading, &p->early_starts, "job", "with a start before the submit time",
                            "the recorded wait is taken to be 0", error);
 }
