@@ -54,6 +54,9 @@ static bool expand(expansion *e, size_t length, const char *at, const char *end)
     if (at == end) {
         return length && add_host(e, length);
     }
+    if (length > MS_LONGEST_HOST - MOST_DIGITS) {
+        return false;
+    }
     const char *close = memchr(at, ']', (size_t)(end - at));
     const char *rest = close ? close + 1 : end;
     do {
@@ -61,7 +64,7 @@ static bool expand(expansion *e, size_t length, const char *at, const char *end)
         at++;
         const size_t width = take_number(&at, end, &low);
         uint32_t high = low;
-        if (width == 0 || at == end || *at == '+' || length + MOST_DIGITS >= MS_LONGEST_HOST) {
+        if (width == 0 || at == end || *at == '+') {
             return false;
         }
         if (*at == '-') {
