@@ -16,6 +16,10 @@ ms_accounts ms_accounts_create(const mosched_problem *problem, bool by_node, dou
     ms_accounts a = {.problem = problem, .opened = now};
     if (!by_node) {
         a.types = MS_NEW(arena, ms_type_account, problem->platform->type_count);
+        for (size_t type = 0; a.types && type < problem->platform->type_count; type++) {
+            a.types[type].core_seconds =
+                MS_NEW(arena, double, problem->platform->types[type].level_count);
+        }
         return a;
     }
     a.nodes = MS_NEW(arena, ms_node_account, problem->platform->node_count);
@@ -104,17 +108,12 @@ double ms_accounts_temperature(const ms_accounts *a, size_t node, double now) {
            (steady - n->account.temperature) * ms_settled((now - n->since) * inverse_tau);
 }
 
-void ms_accounts_book(const ms_accounts *a, const mosched_block *block, double seconds) {
-    const size_t type = a->problem->platform->type_of[block->first_node];
-    const ms_state *states = a->problem->batch.types[type].states;
-    const double node_seconds = seconds * block->node_count * block->cores /
-                                (double)a->problem->platform->types[type].cores;
-    for (size_t total = 0; total < MS_TOTALS; total++) {
-        a->types[type].totals[total] +=
-            node_seconds * (states[MS_REST_STATES + block->level].per_second[total] -
-                            states[MS_IDLE].per_second[total]);
-    }
-    a->types[type].had_job = true;
+void ms_accounts_book_all(const ms_accounts *a, double core_seconds) {
+    const size_t index = a->problem->batch.by_speed[0];
+    const ms_node_type *type = &a->problem->platform->types[index];
+    a->types[index].core_seconds[type->level_count - 1] = core_seconds;
+    a->types[index].busy_seconds = core_seconds / (double)type->cores;
+    a->types[index].had_job = true;
 }
 
 /* What some nodes of one type have come to. */
@@ -142,11 +141,18 @@ static statement of_type(const ms_accounts *a, size_t index, double now) {
     const ms_type_account *t = &a->types[index];
     const double all = (double)type->count * (now - a->opened);
     statement s = {.peak = type->rest[MS_IDLE].steady, .had_job = t->had_job};
-    memcpy(s.totals, t->totals, sizeof s.totals);
+    const ms_state *states = a->problem->batch.types[index].states;
+    for (size_t level = 0; level < type->level_count; level++) {
+        for (size_t total = 0; total < MS_TOTALS; total++) { /* above idling */
+            s.totals[total] += t->core_seconds[level] / (double)type->cores *
+                               (states[MS_REST_STATES + level].per_second[total] -
+                                states[MS_IDLE].per_second[total]);
+        }
+    }
     s.seconds[MOSCHED_STATE_RUNNING] = t->busy_seconds;
     s.seconds[MOSCHED_STATE_IDLE] = ms_max(0, all - t->busy_seconds);
     s.totals[MS_BUSY_JOULES] =
-        t->totals[MS_JOULES_USED] + type->rest[MS_IDLE].watts * t->busy_seconds;
+        s.totals[MS_JOULES_USED] + type->rest[MS_IDLE].watts * t->busy_seconds;
     s.totals[MS_JOULES_USED] += type->rest[MS_IDLE].watts * all;
     return s;
 }

@@ -22,7 +22,7 @@ typedef struct ms_node_account {
 } ms_node_account;
 
 typedef struct ms_type_account {
-    double totals[MS_TOTALS]; /* above idling */
+    double *core_seconds; /* by level */
     size_t busy_nodes;
     double since, busy_seconds; /* of those */
     bool had_job;
@@ -59,7 +59,14 @@ static inline void ms_accounts_count(const ms_accounts *a, size_t type, size_t b
     t->since = now;
 }
 /* By type: a job has run on a block for so long. */
-void ms_accounts_book(const ms_accounts *accounts, const mosched_block *block, double seconds);
+static inline void ms_accounts_book(const ms_accounts *a, const mosched_block *block,
+                                    double seconds) {
+    ms_type_account *t = &a->types[a->problem->platform->type_of[block->first_node]];
+    t->core_seconds[block->level] += seconds * block->node_count * block->cores;
+    t->had_job = true;
+}
+/* By type: all that has run, if it took whole nodes of the one type at its top level. */
+void ms_accounts_book_all(const ms_accounts *accounts, double core_seconds);
 
 /* Fills the replay's seconds and joules, its nodes if it has room for them, and the metrics that
  * follow from physics. */

@@ -182,6 +182,10 @@ static mosched_status build_jobs(const builder *b, mosched_notes *notes, mosched
         }
         l.work += logged_runtime * job.width;
         l.work_cut += (logged_runtime - job.runtime) * job.width;
+        t->most_speedup =
+            ms_max(t->most_speedup, t->speeds[t->by_speed[0]] / t->speeds[job.origin]);
+        t->has_shapes |= job.nodes || job.whole_nodes;
+        t->splits_nodes |= job.width % b->platform->types[t->by_speed[0]].cores != 0;
         t->jobs[t->job_count++] = job;
     }
     return report(b, &l, notes, error);

@@ -27,12 +27,15 @@ typedef struct ms_batch_tables {
     size_t job_count;
     size_t too_wide; /* the log's jobs that are left out, since their node types have no room */
     ms_batch_type *types;
-    uint16_t *by_speed; /* the types that have nodes, the fastest first */
-    size_t used_types;  /* how many those are */
-    double *speeds;     /* by origin */
-    bool *pools;        /* [pool][type] */
+    uint16_t *by_speed;  /* the types that have nodes, the fastest first */
+    size_t used_types;   /* how many those are */
+    double *speeds;      /* by origin */
+    double most_speedup; /* of any job, from the type that it ran on to the fastest */
+    bool *pools;         /* [pool][type] */
     size_t cores;
     size_t wear_terms;
+    bool has_shapes;   /* some job needs nodes, and not just cores */
+    bool splits_nodes; /* some job's width is no multiple of the fastest type's cores */
     bool has_heat, has_steep_law;
 } ms_batch_tables;
 

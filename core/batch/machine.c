@@ -25,7 +25,7 @@ static void leave_line(const ms_machine *m, ms_fleet *fleet, size_t node) {
 static void fill_fleet(const ms_machine *m, ms_fleet *fleet, size_t first) {
     const size_t count = fleet->type->count;
     fleet->counts[MOSCHED_NODE_IDLE] = count;
-    fleet->free_cores = count * fleet->type->cores;
+    fleet->free_cores = count * fleet->cores;
     for (size_t node = first; node < first + count; node++) {
         m->nodes[node].phase = MOSCHED_NODE_IDLE;
         ms_node_set_flip(&fleet->sets[MOSCHED_NODE_IDLE], node, 1);
@@ -46,7 +46,10 @@ ms_machine ms_machine_create(const ms_accounts *accounts, const bool *managed, m
     for (size_t type = 0; type < platform->type_count && !arena->failed; type++) {
         ms_fleet *fleet = &m.fleets[type];
         const size_t first = problem->batch.types[type].first_node;
-        *fleet = (ms_fleet){.type = &platform->types[type], .managed = managed[type]};
+        *fleet = (ms_fleet){.type = &platform->types[type],
+                            .cores = (uint32_t)platform->types[type].cores,
+
+                            .managed = managed[type]};
         for (size_t state = 0; state < MS_NODE_STATES; state++) {
             fleet->sets[state] = ms_node_set_create(first, fleet->type->count, arena);
             fleet->lines[state] = (ms_node_line){MS_END_OF_LINE, MS_END_OF_LINE};
@@ -67,7 +70,7 @@ size_t ms_machine_free_cores(const ms_machine *m, size_t node) {
     const ms_fleet *fleet = ms_fleet_of(m, node);
     const bool has_room = ms_machine_state(m, node) != MOSCHED_NODE_HELD ||
                           ms_node_set_has(&fleet->sets[MOSCHED_NODE_HELD], node);
-    return has_room ? fleet->type->cores - m->nodes[node].taken : 0;
+    return has_room ? fleet->cores - m->nodes[node].taken : 0;
 }
 
 double ms_machine_ready(const ms_machine *m, size_t node, double now) {
@@ -85,8 +88,8 @@ double ms_machine_ready(const ms_machine *m, size_t node, double now) {
     }
 }
 
-static void move_between(ms_fleet *fleet, size_t node, size_t count, mosched_node_state from,
-                         mosched_node_state to) {
+static inline void move_between(ms_fleet *fleet, size_t node, size_t count, mosched_node_state from,
+                                mosched_node_state to) {
     fleet->counts[from] -= count;
     fleet->counts[to] += count;
     if (from != MOSCHED_NODE_HELD) {
@@ -118,7 +121,7 @@ static void change_phase(ms_machine *m, size_t node, mosched_node_state phase, d
 
 static void set_taken(const ms_machine *m, const ms_fleet *fleet, size_t node, uint32_t taken) {
     const uint32_t was = m->nodes[node].taken;
-    if ((was > 0 && was < fleet->type->cores) != (taken > 0 && taken < fleet->type->cores)) {
+    if ((was > 0 && was < fleet->cores) != (taken > 0 && taken < fleet->cores)) {
         ms_node_set_flip(&fleet->sets[MOSCHED_NODE_HELD], node, 1);
     }
     m->nodes[node].taken = taken;
@@ -151,7 +154,7 @@ static void release_node(const ms_machine *m, ms_fleet *fleet, size_t node, uint
 
 /* Whole nodes that never sleep need only their bits. */
 static bool moves_at_once(const ms_fleet *fleet, const mosched_block *block) {
-    return !fleet->managed && block->cores == fleet->type->cores;
+    return !fleet->managed && block->cores == fleet->cores;
 }
 
 static void count_busy(const ms_machine *m, const ms_fleet *fleet, double now) {

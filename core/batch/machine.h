@@ -31,6 +31,7 @@ typedef struct ms_fleet {
     /* Kept only if it is managed. A held node stays in that of a transition. */
     ms_node_line lines[MS_NODE_STATES];
     size_t free_cores;
+    uint32_t cores; /* of each node */
     bool managed;
 } ms_fleet;
 

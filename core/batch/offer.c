@@ -43,10 +43,27 @@ static bool keeps_caps(mosched_batch *b, size_t job, const ms_booking *booking) 
     }
 }
 
+/* Where the nodes are numbered later, there is one type, at its top level. */
+static void offer_cores(mosched_batch *b, size_t number) {
+    const ms_batch_tables *tables = &b->problem->batch;
+    const ms_batch_job *job = &b->jobs[number];
+    b->offer.job = number;
+    b->offer.cores = job->width;
+    b->offer.start = b->now;
+    b->offer.stretch = tables->speeds[job->origin] / tables->speeds[tables->by_speed[0]];
+    b->offer.end = b->now + job->estimate * b->offer.stretch;
+}
+
 bool ms_offer_make(mosched_batch *b, size_t job, const ms_booking *booking) {
     b->offer.job = MS_NONE;
-    if (b->jobs[job].width > b->machine.free_cores ||
-        !ms_choose_nodes(b, &b->jobs[job], booking ? booking->cores : NULL) ||
+    if (b->jobs[job].width > b->machine.free_cores) {
+        return false;
+    }
+    if (b->turns) {
+        offer_cores(b, job);
+        return true;
+    }
+    if (!ms_choose_nodes(b, &b->jobs[job], booking ? booking->cores : NULL) ||
         !ms_caps_allow_cores(b)) {
         return false;
     }

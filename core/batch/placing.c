@@ -27,7 +27,7 @@ static void note_waking(mosched_batch *b, size_t first, size_t count) {
     }
 }
 
-static void add_block(placing *p, size_t first, size_t count, size_t cores) {
+static inline void add_block(placing *p, size_t first, size_t count, size_t cores) {
     ms_offer *offer = &p->b->offer;
     const size_t units = count * ms_units_from(p->demand, cores);
     ms_offered_blocks(p->b)[offer->block_count++] = (mosched_block){
@@ -35,7 +35,7 @@ static void add_block(placing *p, size_t first, size_t count, size_t cores) {
     offer->cores += count * cores;
     p->wanted -= smaller(units, p->wanted);
     p->left -= smaller(units, p->left);
-    if (p->b->machine.nodes[first].phase != MOSCHED_NODE_IDLE) {
+    if (p->fleet->managed && p->b->machine.nodes[first].phase != MOSCHED_NODE_IDLE) {
         note_waking(p->b, first, count);
     }
 }
@@ -49,13 +49,13 @@ static void take_from(placing *p, size_t node, size_t free) {
 
 /* Takes the empty nodes in this state that the job has full use for. Returns where to look for the
  * next. */
-static size_t take_empty(placing *p, mosched_node_state state) {
+static inline size_t take_empty(placing *p, mosched_node_state state) {
     const ms_node_set *set = &p->fleet->sets[state];
-    const size_t cores = p->demand.each ? p->demand.each : p->fleet->type->cores;
+    const size_t cores = p->demand.each ? p->demand.each : p->fleet->cores;
     const size_t worth = ms_units_from(p->demand, cores);
     const size_t useful = p->demand.each ? p->wanted + worth - 1 : p->wanted;
     size_t node = set->first;
-    for (size_t nodes = smaller(worth == 1 ? useful : useful / worth, p->fleet->counts[state]);
+    for (size_t nodes = smaller((uint32_t)useful / (uint32_t)worth, p->fleet->counts[state]);
          nodes;) {
         node = ms_node_set_next(set, node);
         const size_t count = ms_node_set_stretch(set, node, nodes);
@@ -69,12 +69,12 @@ static size_t take_empty(placing *p, mosched_node_state state) {
 static void take_next_empty(placing *p, mosched_node_state state, size_t from) {
     const size_t node = p->wanted ? ms_node_set_next(&p->fleet->sets[state], from) : MS_NONE;
     if (node != MS_NONE) {
-        take_from(p, node, p->fleet->type->cores);
+        take_from(p, node, p->fleet->cores);
     }
 }
 
 static size_t free_on_shared(const placing *p, size_t node) {
-    return p->fleet->type->cores - p->b->machine.nodes[node].taken;
+    return p->fleet->cores - p->b->machine.nodes[node].taken;
 }
 
 #define EACH_SHARED(p, node)                                                                       \
@@ -85,7 +85,7 @@ static size_t free_on_shared(const placing *p, size_t node) {
 /* Puts what is left onto the awake, shared node that it fills best, if there is one. */
 static void take_best_fit(placing *p) {
     size_t best = MS_NONE;
-    size_t least = p->fleet->type->cores;
+    size_t least = p->fleet->cores;
     EACH_SHARED(p, node) {
         const size_t free = free_on_shared(p, node);
         if (free >= p->wanted && free < least &&
@@ -150,7 +150,7 @@ static size_t units_on_type(const placing *p, bool awake) {
     const size_t dormant =
         fleet->type->count - fleet->counts[MOSCHED_NODE_HELD] - fleet->counts[MOSCHED_NODE_IDLE];
     if (!p->demand.each) {
-        return fleet->free_cores - awake * dormant * fleet->type->cores;
+        return fleet->free_cores - awake * dormant * fleet->cores;
     }
     size_t nodes = fleet->counts[MOSCHED_NODE_IDLE] + !awake * dormant;
     EACH_SHARED(p, node) {
@@ -217,13 +217,11 @@ static void take_by_score(placing *p) {
 }
 
 bool ms_choose_nodes(mosched_batch *b, const ms_batch_job *job, const uint32_t *quota) {
-    mosched_replay *replay = b->replay;
-    const size_t needed = replay->blocks.count + b->problem->platform->node_count;
     placing p = {.b = b, .job = job, .quota = quota, .left = job->nodes ? job->nodes : job->width};
     b->offer.block_count = b->offer.cores = 0;
     b->offer.wakes = false;
     b->offer.start = b->now;
-    if (needed > UINT32_MAX || !MS_RESERVE(replay->blocks, needed)) {
+    if (!ms_replay_make_room(b->replay)) {
         (void)MS_NO_MEMORY(&b->fault);
         return false;
     }

@@ -38,6 +38,17 @@ struct mosched_replay {
     MS_ARRAY(ms_sample) samples;
 };
 
+/* For the blocks of one more job. False if memory ran out. */
+static inline bool ms_replay_make_room(mosched_replay *replay) {
+    const size_t needed = replay->blocks.count + replay->problem->platform->node_count;
+    return needed <= UINT32_MAX && MS_RESERVE(replay->blocks, needed);
+}
+
+/* mosched_simulate, for its metrics alone. */
+mosched_status ms_simulate_metrics(const mosched_problem *problem, const mosched_options *options,
+                                   const mosched_progress *progress, mosched_metrics *metrics,
+                                   mosched_error *error);
+
 /* Refuses options that do not suit the problem, as a simulation would; searched ones too. */
 mosched_status ms_batch_check(const mosched_problem *problem, const mosched_options *options,
                               mosched_error *error);

@@ -75,10 +75,20 @@ static void allow_for_caps(mosched_batch *b) {
     }
 }
 
-double mosched_batch_reserve(mosched_batch *b, size_t number) {
-    if (!ms_batch_expect_waiting(b, number, __func__)) {
-        return NAN;
+/* The usual case, which needs only the jobs' cores. */
+static void reserve_cores(mosched_batch *b) {
+    const mosched_running_job *next = b->running.jobs + b->running.count;
+    double time = b->now;
+    double spare = b->reservation.spare_units;
+    while (next > b->running.jobs && (spare < 0) | (next[-1].end <= time)) {
+        time = (--next)->end;
+        spare += next->cores;
     }
+    b->reservation.time = time;
+    b->reservation.spare_units = spare;
+}
+
+static void reserve(mosched_batch *b, size_t number) {
     const ms_batch_job *job = &b->jobs[number];
     const size_t allowed = b->caps.allowed_cores;
     ms_reservation *r = &b->reservation;
@@ -92,6 +102,11 @@ double mosched_batch_reserve(mosched_batch *b, size_t number) {
                          : (double)allowed - (double)b->machine.managed_held - job->width;
     r->spare_watts =
         b->caps.draws ? ms_caps_spare_watts(b) - ms_caps_needed_watts(b, number) : INFINITY;
+    const bool is_capped = b->caps.draws || allowed != SIZE_MAX;
+    if (r->counts_cores && !is_capped) {
+        reserve_cores(b);
+        return;
+    }
     for (size_t at = b->running.count; at-- > 0;) {
         if (b->running.jobs[at].end > r->time && suffices(r)) {
             break;
@@ -99,51 +114,94 @@ double mosched_batch_reserve(mosched_batch *b, size_t number) {
         r->time = b->running.jobs[at].end;
         count_on_end(b, &b->running.jobs[at]);
     }
-    if (b->caps.draws || allowed != SIZE_MAX) {
+    if (is_capped) {
         allow_for_caps(b);
     }
-    return r->time;
+}
+
+double mosched_batch_earliest(mosched_batch *b, size_t job) {
+    if (!ms_batch_expect_waiting(b, job, __func__)) {
+        return NAN;
+    }
+    reserve(b, job);
+    return b->reservation.time;
 }
 
 /* Takes what the offer needs from what is spare, if that is enough. */
 static bool takes_only_spare(mosched_batch *b) {
     const mosched_block *blocks = ms_offered_blocks(b);
     const size_t count = b->offer.block_count;
-    ms_reservation after = b->reservation;
-    after.spare_units +=
-        after.counts_cores ? -(double)b->offer.cores : units_of(b, blocks, count, -1, false);
-    if (isfinite(after.spare_cores)) {
-        after.spare_cores -= (double)ms_caps_managed_cores(b, blocks, count);
+    ms_reservation *r = &b->reservation;
+    const double units =
+        r->counts_cores ? (double)b->offer.cores : -units_of(b, blocks, count, -1, false);
+    const double cores =
+        isfinite(r->spare_cores) ? (double)ms_caps_managed_cores(b, blocks, count) : 0;
+    const double watts = b->caps.draws ? ms_caps_offered_watts(b) : 0;
+    if (units > r->spare_units || cores > r->spare_cores || watts > r->spare_watts) {
+        return false;
     }
-    after.spare_watts -= b->caps.draws ? ms_caps_offered_watts(b) : 0;
-    if (suffices(&after) && !after.counts_cores) {
+    if (!r->counts_cores) {
         units_of(b, blocks, count, -1, true);
     }
-    b->reservation = suffices(&after) ? after : b->reservation;
-    return suffices(&after);
+    r->spare_units -= units;
+    r->spare_cores -= cores;
+    r->spare_watts -= watts;
+    return true;
 }
 
 /* Most jobs fail this test, which needs no nodes chosen. */
-static bool is_hopeless(const mosched_batch *b, const ms_batch_job *job) {
-    const ms_batch_tables *tables = &b->problem->batch;
+typedef struct sieve {
+    uint32_t free, spare; /* cores; the second is at most the first */
+    double longest;       /* the estimate of a job that could end in time, rounded up */
+} sieve;
+
+static sieve sieve_for(const mosched_batch *b) {
     const ms_reservation *r = &b->reservation;
-    const double least_stretch = tables->speeds[job->origin] / tables->speeds[tables->by_speed[0]];
-    return r->counts_cores && job->width > r->spare_units &&
-           b->now + job->estimate * least_stretch > r->time;
+    const double free = (double)b->machine.free_cores;
+    const double seconds = (r->time - b->now) + 1e-12 * r->time;
+    return (sieve){(uint32_t)free,
+                   (uint32_t)(r->counts_cores ? ms_min(ms_max(r->spare_units, 0), free) : free),
+                   seconds * b->problem->batch.most_speedup};
 }
 
-bool mosched_batch_backfill(mosched_batch *b, size_t job) {
-    if (!ms_batch_expect_waiting(b, job, __func__)) {
-        return false;
+static const mosched_waiting_job *next_through(sieve s, const mosched_waiting_job *next,
+                                               const mosched_waiting_job *end) {
+    const uint32_t widest[] = {s.spare, s.free};
+    while (next < end && next->width > widest[next->estimate <= s.longest]) {
+        next++;
     }
-    if (b->reservation.job == MS_NONE || b->reservation.job == job) {
-        ms_batch_fault(b, "called %s with no reservation for another job", __func__);
-        return false;
+    return next;
+}
+
+static bool try_backfill(mosched_batch *b, size_t job) {
+    const bool starts =
+        job != b->reservation.job && ms_batch_expect_waiting(b, job, "mosched_batch_backfill") &&
+        ms_offer_make(b, job, NULL) && (b->offer.end <= b->reservation.time || takes_only_spare(b));
+    if (starts) {
+        ms_batch_launch(b);
     }
-    if (is_hopeless(b, &b->jobs[job]) || !ms_offer_make(b, job, NULL) ||
-        !(b->offer.end <= b->reservation.time || takes_only_spare(b))) {
-        return false;
+    return starts;
+}
+
+size_t mosched_batch_backfill(mosched_batch *b, size_t job, const mosched_waiting_job *others,
+                              size_t count) {
+    const mosched_waiting_job *end = others + count;
+    size_t started = 0;
+    if (!ms_batch_expect_waiting(b, job, __func__) || b->machine.free_cores == 0) {
+        return 0;
     }
-    ms_batch_launch(b);
-    return true;
+    while (others < end && others->width > b->machine.free_cores) {
+        others++;
+    }
+    if (others == end) {
+        return 0;
+    }
+    if (b->reservation.job != job || !b->is_plain) {
+        reserve(b, job);
+    }
+    for (; b->machine.free_cores && (others = next_through(sieve_for(b), others, end)) < end;
+         others++) {
+        started += try_backfill(b, others->job);
+    }
+    return started;
 }

@@ -2,39 +2,58 @@
 
 #include <string.h>
 
+enum { FAR = 512 };
+
+static bool precedes(const ms_queue *q, const mosched_waiting_job *a,
+                     const mosched_waiting_job *b) {
+    if (q->order == MS_ORDER_SUBMIT) {
+        return a->job < b->job;
+    }
+    const double one = ms_order_key(q->order, a);
+    const double other = ms_order_key(q->order, b);
+    return one < other || (one == other && a->job < b->job);
+}
+
+/* How many precede the job. The queue must not be empty. */
+static size_t place_of(const ms_queue *q, const mosched_waiting_job *job) {
+    size_t low = 0;
+    for (size_t left = q->count; left > 1; left -= left / 2) {
+        low += precedes(q, &q->jobs[low + left / 2], job) * (left / 2);
+    }
+    return low + precedes(q, &q->jobs[low], job);
+}
+
 void ms_queue_add(ms_queue *q, mosched_waiting_job job) {
-    size_t low = q->order == MS_ORDER_SUBMIT ? q->count : 0;
-    for (size_t high = q->count; low < high;) {
-        const size_t middle = low + (high - low) / 2;
-        const bool later = ms_order_key(q->order, &job) >= ms_order_key(q->order, &q->jobs[middle]);
-        low = later ? middle + 1 : low;
-        high = later ? high : middle;
+    const size_t place = q->order == MS_ORDER_SUBMIT || !q->count ? q->count : place_of(q, &job);
+    if (place < q->count) {
+        memmove(q->jobs + place + 1, q->jobs + place, (q->count - place) * sizeof job);
     }
-    if (low < q->count) {
-        memmove(q->jobs + low + 1, q->jobs + low, (q->count - low) * sizeof job);
-    }
-    q->jobs[low] = job;
+    q->jobs[place] = job;
     q->count++;
 }
 
-/* The gaps close toward the back, so that the long end of a queue stays where it is. */
-void ms_queue_drop_started(ms_queue *q, const uint8_t *stages, size_t count) {
-    size_t end = 0;
-    for (size_t found = 0; found < count; end++) {
-        found += stages[q->jobs[end].job] != MS_JOB_WAITING;
+/* The gap closes from the nearer end. */
+void ms_queue_remove(ms_queue *q, mosched_waiting_job job) {
+    q->count--;
+    if (q->jobs->job == job.job) {
+        q->jobs++;
+    } else if (q->jobs[q->count].job != job.job) {
+        const size_t place = place_of(q, &job);
+        if (2 * place < q->count) {
+            q->jobs = memmove(q->jobs + 1, q->jobs, place * sizeof job);
+        } else {
+            memmove(q->jobs + place, q->jobs + place + 1, (q->count - place) * sizeof job);
+        }
     }
-    for (size_t from = end; end > count;) {
-        q->jobs[end - 1] = q->jobs[--from];
-        end -= stages[q->jobs[from].job] == MS_JOB_WAITING;
+    if ((size_t)(q->jobs - q->room) > FAR + q->count) { /* memory that is warm is quicker */
+        q->jobs = memcpy(q->room, q->jobs, q->count * sizeof *q->jobs);
     }
-    q->jobs += count;
-    q->count -= count;
 }
 
 /* Most jobs are short, and so belong near the end. */
 void ms_roster_add(ms_roster *r, mosched_running_job job) {
     size_t at = r->count++;
-    for (; at > 0 && r->jobs[at - 1].end < job.end; at--) {
+    for (; at > 0 && r->jobs[at - 1].end <= job.end; at--) {
         r->jobs[at] = r->jobs[at - 1];
     }
     r->jobs[at] = job;

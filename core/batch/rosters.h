@@ -5,25 +5,20 @@
 #include "core/base/memory.h"
 #include "core/model/order.h"
 
-typedef enum ms_job_stage {
-    MS_JOB_WAITING, /* or yet to arrive */
-    MS_JOB_HOLDING,
-    MS_JOB_RUNNING,
-    MS_JOB_ENDED
-} ms_job_stage;
-
-/* Start with {.jobs, .order}, and room for all jobs. */
+/* Start with {.order}, and both pointers at room for all jobs. */
 typedef struct ms_queue {
     mosched_waiting_job *jobs; /* moves along as its first ones leave */
+    mosched_waiting_job *room;
     size_t count;
     ms_order order;
 } ms_queue;
 
 void ms_queue_add(ms_queue *queue, mosched_waiting_job job);
-/* Drops the `count` jobs that no longer wait. `stages` holds an ms_job_stage for each job. */
-void ms_queue_drop_started(ms_queue *queue, const uint8_t *stages, size_t count);
+/* It must be there. */
+void ms_queue_remove(ms_queue *queue, mosched_waiting_job job);
 
-/* Start with {.jobs}, and room for as many as can hold nodes at once. The last to end is first. */
+/* Start with {.jobs}, and room for as many as can hold nodes at once. The last to end is first, and
+ * of equals the last that was added. */
 typedef struct ms_roster {
     mosched_running_job *jobs;
     size_t count;

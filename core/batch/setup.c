@@ -89,6 +89,9 @@ static mosched_status build_machine(mosched_batch *b, const mosched_options *pow
     const ms_accounts accounts = ms_accounts_create(problem, by_node, b->now, &b->arena);
     MS_TRY(b->arena.failed ? MS_NO_MEMORY(error) : MOSCHED_OK);
     MS_TRY(power ? choose_managed(b, power, managed, error) : MOSCHED_OK);
+    if (b->is_plain && !by_node && !b->placement->score && !problem->batch.splits_nodes) {
+        b->turns = MS_ROOM(&b->arena, uint32_t, 2 * problem->batch.job_count);
+    }
     b->machine = ms_machine_create(&accounts, managed, &b->arena);
     return MOSCHED_OK;
 }
@@ -97,10 +100,10 @@ static void make_room(mosched_batch *b) {
     const size_t jobs = b->problem->batch.job_count;
     const mosched_platform *platform = b->problem->platform;
     b->stages = MS_NEW(&b->arena, uint8_t, jobs);
-    b->queue.jobs = MS_ROOM(&b->arena, mosched_waiting_job, jobs);
+    b->queue.jobs = b->queue.room = MS_ROOM(&b->arena, mosched_waiting_job, jobs);
+    b->leaving = MS_ROOM(&b->arena, uint32_t, jobs);
     b->running.jobs = MS_ROOM(&b->arena, mosched_running_job, jobs);
-    b->events.items = MS_ROOM(&b->arena, ms_keyed, jobs);
-    b->launched = MS_ROOM(&b->arena, uint32_t, jobs);
+    b->events.jobs = MS_ROOM(&b->arena, mosched_running_job, jobs);
     b->steering.pending.items = MS_ROOM(&b->arena, ms_keyed, b->steering.always_on ? jobs : 0);
     b->reservation.free_then = MS_ROOM(&b->arena, uint32_t, platform->node_count);
     b->candidates = MS_ROOM(&b->arena, ms_keyed, 2 * platform->node_count);
@@ -164,6 +167,9 @@ mosched_status ms_batch_set_up(mosched_batch *b, const mosched_options *options,
     read_policies(b, options);
     make_room(b);
     ms_caps_set_up(b, options);
+    b->is_plain = !power && !b->caps.draws && !b->dvfs->level &&
+                  b->queue.order == MS_ORDER_SUBMIT && b->problem->batch.used_types == 1 &&
+                  !b->problem->batch.has_shapes;
     MS_TRY(build_machine(b, power, error));
     MS_TRY(b->arena.failed ? MS_NO_MEMORY(error) : begin(b, MS_SCHEDULER, options, error));
     return power ? begin(b, MS_POWER_POLICY, power, error) : MOSCHED_OK;

@@ -1,6 +1,7 @@
 /* A whole simulation, from the options to the metrics. */
 #include <stdlib.h>
 
+#include "core/batch/numbering.h"
 #include "core/batch/setup.h"
 #include "core/model/decisions.h"
 
@@ -12,6 +13,7 @@ typedef struct request {
     double interval; /* of the series */
     const mosched_progress *progress;
     mosched_notes *notes;
+    bool needs_nodes;
 } request;
 
 /* The percentile is the nearest rank's. */
@@ -36,6 +38,9 @@ static mosched_status sum_up(mosched_batch *b, mosched_error *error) {
     double *value = b->replay->metrics.value;
     const double span = b->now - b->jobs->submit;
     ms_series_close(b);
+    if (b->turns) {
+        ms_accounts_book_all(&b->machine.accounts, b->run_core_seconds);
+    }
     ms_accounts_close(&b->machine.accounts, b->now, b->replay);
     value[MOSCHED_MAKESPAN] = span;
     value[MOSCHED_UTILIZATION] =
@@ -67,14 +72,19 @@ static mosched_status create_replay(const request *r, mosched_replay **replay,
     }
     const bool fine = made->jobs && (made->nodes || isinf(r->interval)) &&
                       MS_RESERVE(made->blocks, 2 * r->problem->batch.job_count);
-    return fine ? MOSCHED_OK : MS_NO_MEMORY(error);
+    MS_TRY(fine ? MOSCHED_OK : MS_NO_MEMORY(error));
+    ms_prefer_huge_pages(made->jobs, r->problem->batch.job_count * sizeof *made->jobs);
+    ms_prefer_huge_pages(made->blocks.items, made->blocks.capacity * sizeof *made->blocks.items);
+    return MOSCHED_OK;
 }
 
 static mosched_status simulate_in(mosched_batch *b, const request *r, mosched_error *error) {
     MS_TRY(create_replay(r, &b->replay, error));
     MS_TRY(ms_batch_set_up(b, r->options, r->power, error));
     MS_TRY(ms_batch_run(b, r->progress, error));
-    return sum_up(b, error);
+    MS_TRY(sum_up(b, error));
+    return b->turns && r->needs_nodes ? ms_number_nodes(b->replay, b->turns, &b->arena, error)
+                                      : MOSCHED_OK;
 }
 
 static mosched_status simulate(const request *r, mosched_replay **replay, mosched_error *error) {
@@ -92,26 +102,41 @@ static mosched_status simulate(const request *r, mosched_replay **replay, mosche
     return status;
 }
 
-mosched_status mosched_simulate(const mosched_problem *problem, const mosched_options *options,
-                                const mosched_progress *progress, mosched_notes *notes,
-                                mosched_replay **replay, mosched_error *error) {
+/* Takes a request without its power policy. One that steers first needs the same run without it. */
+static mosched_status serve(request r, mosched_replay **replay, mosched_error *error) {
     *replay = NULL;
-    MS_TRY(ms_batch_check(problem, options, error));
-    if (ms_decision_count(options)) {
+    MS_TRY(ms_batch_check(r.problem, r.options, error));
+    if (ms_decision_count(r.options)) {
         return MS_BAD(error, MS_NOWHERE, "some options are searched, which takes mosched_solve");
     }
-    const mosched_options *power = mosched_options_policy(options, "power");
-    request r = {
-        .problem = problem, .options = options, .interval = INFINITY, .progress = progress};
+    const mosched_options *power = mosched_options_policy(r.options, "power");
     mosched_replay *always_on = NULL;
     if (power && power->descriptor->features & MOSCHED_FEATURE_STEERING) {
-        MS_TRY(simulate(&r, &always_on, error));
+        const request plain = {r.problem, r.options, .interval = INFINITY, .progress = r.progress};
+        MS_TRY(simulate(&plain, &always_on, error));
     }
     r.power = power && power->descriptor != &ms_always_on.descriptor ? power : NULL;
     r.always_on = always_on;
-    r.interval = mosched_options_number(options, "series", INFINITY);
-    r.notes = notes;
+    r.interval = mosched_options_number(r.options, "series", INFINITY);
     const mosched_status status = simulate(&r, replay, error);
     mosched_replay_free(always_on);
     return status;
+}
+
+mosched_status mosched_simulate(const mosched_problem *problem, const mosched_options *options,
+                                const mosched_progress *progress, mosched_notes *notes,
+                                mosched_replay **replay, mosched_error *error) {
+    return serve(
+        (request){problem, options, .progress = progress, .notes = notes, .needs_nodes = true},
+        replay, error);
+}
+
+mosched_status ms_simulate_metrics(const mosched_problem *problem, const mosched_options *options,
+                                   const mosched_progress *progress, mosched_metrics *metrics,
+                                   mosched_error *error) {
+    mosched_replay *replay = NULL;
+    MS_TRY(serve((request){problem, options, .progress = progress}, &replay, error));
+    *metrics = replay->metrics;
+    mosched_replay_free(replay);
+    return MOSCHED_OK;
 }

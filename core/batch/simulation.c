@@ -7,16 +7,19 @@ enum {
         10000000 /* of a scheduler or a policy, with no job arriving, starting or ending */
 };
 
+static void add_event(mosched_batch *b, size_t job, double time) {
+    ms_roster_add(&b->events, (mosched_running_job){time, (uint32_t)job, 0});
+}
+
 /* A job's next event is its end or, if that is later, the end of its estimate. */
-static void run_job(mosched_batch *b, size_t launch, double estimated_end) {
-    const size_t job = b->launched[launch];
+static void run_job(mosched_batch *b, size_t job, double estimated_end) {
     const ms_job_record *record = &b->replay->jobs[job];
     const mosched_block *blocks = b->replay->blocks.items + record->first_block;
     for (size_t i = 0; b->machine.accounts.nodes && i < record->block_count; i++) {
         ms_accounts_run(&b->machine.accounts, &blocks[i], true, b->now);
     }
     b->stages[job] = MS_JOB_RUNNING;
-    ms_heap_push(&b->events, (ms_keyed){ms_min(record->finish, estimated_end), launch});
+    add_event(b, job, ms_min(record->finish, estimated_end));
 }
 
 void ms_batch_launch(mosched_batch *b) {
@@ -25,6 +28,10 @@ void ms_batch_launch(mosched_batch *b) {
     mosched_replay *replay = b->replay;
     for (size_t i = 0; i < offer->block_count; i++) {
         ms_machine_hold(&b->machine, &ms_offered_blocks(b)[i], b->now);
+    }
+    if (b->turns) {
+        b->turns[b->launches + b->ended] = (uint32_t)offer->job;
+        b->machine.free_cores -= offer->cores;
     }
     replay->jobs[offer->job] =
         (ms_job_record){offer->start, offer->start + job->runtime * offer->stretch,
@@ -39,15 +46,20 @@ void ms_batch_launch(mosched_batch *b) {
     if (b->caps.draws) {
         ms_caps_take(b);
     }
-    b->launched[b->launches] = (uint32_t)offer->job;
+    b->leaving[b->leaving_count++] = (uint32_t)offer->job;
+    b->launches++;
     if (offer->wakes) {
         b->stages[offer->job] = MS_JOB_HOLDING;
-        ms_heap_push(&b->events, (ms_keyed){offer->start, b->launches});
+        add_event(b, offer->job, offer->start);
     } else {
-        run_job(b, b->launches, offer->end);
+        run_job(b, offer->job, offer->end);
     }
-    b->launches++;
     b->offer.job = MS_NONE;
+}
+
+static void note_change(mosched_batch *b) {
+    b->unchanged = 0;
+    b->reservation.job = MS_NONE;
 }
 
 static void end_job(mosched_batch *b, size_t job) {
@@ -63,9 +75,15 @@ static void end_job(mosched_batch *b, size_t job) {
         }
         ms_machine_release(&b->machine, block, b->now);
     }
-    b->run_core_seconds += seconds * ms_roster_remove(&b->running, job).cores;
+    const size_t cores = ms_roster_remove(&b->running, job).cores;
+    if (b->turns) {
+        b->turns[b->launches + b->ended] = (uint32_t)job;
+        b->machine.free_cores += cores;
+    }
+    b->run_core_seconds += seconds * (double)cores;
     b->stages[job] = MS_JOB_ENDED;
     b->ended++;
+    note_change(b);
     b->tallies[MOSCHED_ENDED_JOBS]++;
     b->tallies[MOSCHED_ENDED_CORES] += b->jobs[job].width;
     b->tallies[MOSCHED_SLOWDOWNS] += ms_bounded_slowdown(&b->jobs[job], record);
@@ -86,45 +104,50 @@ static double estimated_end(const mosched_batch *b, size_t job) {
 }
 
 /* A job that has outrun its estimate is expected to take as long again as it has so far. */
-static void extend(mosched_batch *b, size_t launch) {
-    const size_t job = b->launched[launch];
+static void extend(mosched_batch *b, size_t job) {
     const ms_job_record *record = &b->replay->jobs[job];
     mosched_running_job entry = ms_roster_remove(&b->running, job);
     entry.end = b->now + ms_max(b->now - record->start, 1 + 1e-9 * b->now);
     ms_roster_add(&b->running, entry);
-    ms_heap_push(&b->events, (ms_keyed){ms_min(record->finish, entry.end), launch});
+    note_change(b);
+    add_event(b, job, ms_min(record->finish, entry.end));
 }
 
 /* Returns true if more may fit after it. */
 static bool take_event(mosched_batch *b) {
-    const size_t launch = ms_heap_pop(&b->events).index;
-    const size_t job = b->launched[launch];
+    const size_t job = b->events.jobs[--b->events.count].job;
     if (b->stages[job] == MS_JOB_HOLDING) {
-        run_job(b, launch, estimated_end(b, job));
+        run_job(b, job, estimated_end(b, job));
         return false;
     }
     if (b->stages[job] == MS_JOB_RUNNING && b->replay->jobs[job].finish > b->now) {
-        extend(b, launch);
+        extend(b, job);
     } else if (b->stages[job] == MS_JOB_RUNNING) {
         end_job(b, job);
     }
     return true;
 }
 
+static double next_event(const mosched_batch *b) {
+    return b->events.count ? b->events.jobs[b->events.count - 1].end : INFINITY;
+}
+
 static bool has_event(const mosched_batch *b) {
-    return b->events.count && b->events.items->key <= b->now;
+    return next_event(b) <= b->now;
 }
 
 static bool has_arrival(const mosched_batch *b) {
     return b->arrived < b->problem->batch.job_count && b->jobs[b->arrived].submit <= b->now;
 }
 
+static mosched_waiting_job entry_of(const mosched_batch *b, size_t job) {
+    return (mosched_waiting_job){(uint32_t)job, b->jobs[job].width, b->jobs[job].estimate};
+}
+
 static void arrive(mosched_batch *b) {
-    const ms_batch_job *job = &b->jobs[b->arrived];
-    ms_queue_add(&b->queue,
-                 (mosched_waiting_job){(uint32_t)b->arrived++, job->width, job->estimate});
     b->tallies[MOSCHED_ARRIVED_JOBS]++;
-    b->tallies[MOSCHED_ARRIVED_CORES] += job->width;
+    b->tallies[MOSCHED_ARRIVED_CORES] += b->jobs[b->arrived].width;
+    ms_queue_add(&b->queue, entry_of(b, b->arrived++));
 }
 
 static void call(mosched_batch *b, ms_party party) {
@@ -135,11 +158,14 @@ static void call(mosched_batch *b, ms_party party) {
 }
 
 static void call_scheduler(mosched_batch *b) {
-    const size_t before = b->launches;
     b->more_may_fit = false;
-    b->offer.job = b->reservation.job = MS_NONE;
+    b->offer.job = MS_NONE;
     call(b, MS_SCHEDULER);
-    ms_queue_drop_started(&b->queue, b->stages, b->launches - before);
+    for (size_t i = 0; i < b->leaving_count; i++) {
+        ms_queue_remove(&b->queue, entry_of(b, b->leaving[i]));
+    }
+    b->leaving_count = 0;
+    b->unchanged = b->is_plain ? b->queue.count : 0;
 }
 
 static void take_together(mosched_batch *b) {
@@ -211,8 +237,7 @@ static void take_instant(mosched_batch *b) {
 /* Infinite if only the power policy has more to do. */
 static double next_for_jobs(const mosched_batch *b) {
     const bool arrives = b->arrived < b->problem->batch.job_count;
-    return ms_min(ms_min(arrives ? b->jobs[b->arrived].submit : INFINITY,
-                         b->events.count ? b->events.items->key : INFINITY),
+    return ms_min(ms_min(arrives ? b->jobs[b->arrived].submit : INFINITY, next_event(b)),
                   b->deciders[MS_SCHEDULER].reminder);
 }
 

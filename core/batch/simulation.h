@@ -13,6 +13,13 @@ enum { MS_TALLIES = MOSCHED_SLOWDOWNS + 1 };
 
 #define MS_SLOWDOWN_FLOOR 10.0 /* s */
 
+typedef enum ms_job_stage {
+    MS_JOB_WAITING, /* or yet to arrive */
+    MS_JOB_HOLDING,
+    MS_JOB_RUNNING,
+    MS_JOB_ENDED
+} ms_job_stage;
+
 typedef enum ms_party { MS_SCHEDULER, MS_POWER_POLICY, MS_PARTIES } ms_party;
 
 typedef struct ms_decider {
@@ -34,7 +41,7 @@ typedef struct ms_offer {
 } ms_offer;
 
 typedef struct ms_reservation {
-    size_t job; /* MS_NONE if there is none */
+    size_t job; /* MS_NONE once a job has ended, or has started in its turn */
     double time;
     /* What is left then, beside the job: in its own units, of the allowed cores, and of the cap. */
     double spare_units, spare_cores, spare_watts;
@@ -69,11 +76,15 @@ struct mosched_batch {
     size_t arrived, ended;
     uint8_t *stages; /* by job: an ms_job_stage */
     ms_queue queue;
+    uint32_t *leaving; /* the jobs that were started in this call, and are still in the queue */
+    size_t leaving_count;
     ms_roster running;
-    ms_heap events;     /* the next of each job that holds nodes, by its place in `launched` */
-    uint32_t *launched; /* the jobs, as they got their nodes */
+    ms_roster events; /* each of those jobs again, with the time of its next event as `end` */
     size_t launches;
     ms_machine machine;
+    /* If the nodes are numbered later, as numbering.h says; else NULL. The machine then knows only
+     * its own `free_cores`. */
+    uint32_t *turns;
     double tallies[MS_TALLIES];
     double queued_seconds, run_core_seconds;
 
@@ -81,6 +92,8 @@ struct mosched_batch {
     ms_party caller;
     bool pyss_ties;
     bool more_may_fit; /* since the scheduler's last call */
+    bool is_plain;     /* then only a job's end, or the end of its estimate, can help another */
+    size_t unchanged;
     size_t spare_nodes;
     const ms_placement_policy *placement;
     ms_keyed *candidates; /* two for each node, if the placement scores them */

@@ -72,6 +72,10 @@ size_t mosched_batch_queue(const mosched_batch *b, const mosched_waiting_job **j
     return b->queue.count;
 }
 
+size_t mosched_batch_unchanged(const mosched_batch *b) {
+    return b->unchanged;
+}
+
 size_t mosched_batch_running(const mosched_batch *b, const mosched_running_job **jobs) {
     *jobs = b->running.jobs;
     return b->running.count;

@@ -106,12 +106,17 @@ MOSCHED_API bool mosched_batch_fits(mosched_batch *batch, size_t job);
  * are all awake. */
 MOSCHED_API void mosched_batch_start(mosched_batch *batch, size_t job);
 
-/* Reserves nodes for a waiting job, at the earliest time that the estimates allow, and returns that
- * time. There is one reservation, until the call ends or a job is started by mosched_batch_start.
- */
-MOSCHED_API double mosched_batch_reserve(mosched_batch *batch, size_t job);
-/* Starts a waiting job if it fits and, by the estimates, does not delay the reservation. */
-MOSCHED_API bool mosched_batch_backfill(mosched_batch *batch, size_t job);
+/* Reserves nodes for a waiting job, at the earliest time that the estimates allow. Then it starts
+ * each of the `others`, in turn, that fits and by the estimates does not delay that job. They are
+ * entries of the queue, in any order. Returns how many it started. */
+MOSCHED_API size_t mosched_batch_backfill(mosched_batch *batch, size_t job,
+                                          const mosched_waiting_job *others, size_t count);
+/* The time of such a reservation. */
+MOSCHED_API double mosched_batch_earliest(mosched_batch *batch, size_t job);
+
+/* So many jobs at the start of the queue were left there by the last call, and nothing has happened
+ * since that could help them. Passing over them only saves time. */
+MOSCHED_API size_t mosched_batch_unchanged(const mosched_batch *batch);
 
 /* ---- For power policies ---- */
 

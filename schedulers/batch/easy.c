@@ -16,24 +16,13 @@ static void decide(mosched_batch *batch, void *state) {
     const mosched_waiting_job *queue = NULL;
     const size_t count = mosched_batch_queue(batch, &queue);
     const size_t head = ms_start_from_head(batch);
-    size_t free = mosched_batch_free_cores(batch);
-    if (head + 1 >= count || free == 0) {
-        return;
-    }
-    const mosched_waiting_job *others = queue + head + 1;
-    const size_t left = ms_backfill_sort(state, batch, &others, count - head - 1, free);
-    bool reserved = false;
-    for (size_t i = 0; i < left && free; i++) {
-        if (others[i].width > free) {
-            continue;
-        }
-        if (!reserved) {
-            mosched_batch_reserve(batch, queue[head].job);
-            reserved = true;
-        }
-        if (mosched_batch_backfill(batch, others[i].job)) {
-            free = mosched_batch_free_cores(batch);
-        }
+    const size_t unchanged = head ? 0 : mosched_batch_unchanged(batch);
+    const size_t first = unchanged > head ? unchanged : head + 1;
+    if (first < count) {
+        const mosched_waiting_job *others = queue + first;
+        const size_t left =
+            ms_backfill_sort(state, batch, &others, count - first, mosched_batch_free_cores(batch));
+        mosched_batch_backfill(batch, queue[head].job, others, left);
     }
 }
 

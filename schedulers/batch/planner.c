@@ -18,8 +18,9 @@ static void book(ms_planner *p, size_t job, int sign) {
 
 static void count_release(const ms_planner *p, const mosched_running_job *running, int64_t *free) {
     const mosched_block *blocks = NULL;
-    if (p->free.types == 1) {
-        *free += running->cores;
+    const ms_batch_tables *tables = &p->batch->problem->batch;
+    if (tables->used_types == 1) {
+        free[tables->by_speed[0]] += running->cores;
         return;
     }
     for (size_t i = mosched_replay_blocks(p->batch->replay, running->job, &blocks); i-- > 0;) {
@@ -34,6 +35,9 @@ void ms_planner_rebuild(ms_planner *p, size_t planned) {
     int64_t *free = ms_availability_append(&p->free, b->now);
     for (size_t type = 0; free && type < p->free.types; type++) {
         free[type] = (int64_t)b->machine.fleets[type].free_cores;
+    }
+    if (free && b->turns) {
+        free[b->problem->batch.by_speed[0]] = (int64_t)b->machine.free_cores;
     }
     for (size_t at = b->running.count; free && at-- > 0;) {
         free = ms_availability_append(&p->free, b->running.jobs[at].end);

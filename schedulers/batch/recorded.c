@@ -25,6 +25,7 @@ static mosched_status begin(mosched_batch *b, const mosched_options *options, vo
 
     MS_TRY(p && due ? MOSCHED_OK : MS_NO_MEMORY(error));
     p->due.items = due;
+    b->turns = NULL;      /* a job may get fewer cores than its width */
     b->pyss_ties = false; /* it would hear of a job only once there is room for it */
     for (size_t job = 0; job < jobs; job++) {
         unknown += isnan(wait_of(b, job)) != 0;

@@ -39,13 +39,12 @@ static bool goes_on(void *context, double share) {
 static ms_score simulate(const tuner *t, candidate *c) {
     const mosched_progress progress = {goes_on, t->effort};
     mosched_options *chosen = NULL;
-    mosched_replay *replay = NULL;
+    c->metrics = (mosched_metrics){{0}};
     c->error.status = ms_decide(t->options, c->genes, &chosen, &c->error);
     if (c->error.status == MOSCHED_OK) {
-        c->error.status = mosched_simulate(t->problem, chosen, &progress, NULL, &replay, &c->error);
+        c->error.status =
+            ms_simulate_metrics(t->problem, chosen, &progress, &c->metrics, &c->error);
     }
-    c->metrics = replay ? replay->metrics : (mosched_metrics){{0}};
-    mosched_replay_free(replay);
     mosched_options_free(chosen);
     return ms_score_of(t->problem, &c->metrics);
 }
