@@ -52,6 +52,10 @@ double mosched_batch_break_even(const mosched_batch *b, size_t type) {
     return is_type(b, type) ? b->problem->platform->types[type].longest_idle : NAN;
 }
 
+double mosched_batch_wake_time(const mosched_batch *b, size_t type) {
+    return is_type(b, type) ? b->problem->platform->types[type].wake_time : NAN;
+}
+
 static size_t spare_nodes(const mosched_batch *b) {
     size_t count = 0;
     for (size_t type = 0; is_type(b, type); type++) {

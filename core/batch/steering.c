@@ -36,15 +36,16 @@ static void count_known_jobs(mosched_batch *b) {
     }
 }
 
-static double allowed_ratio(const mosched_batch *b, mosched_metric metric) {
+static double allowance(const mosched_batch *b, mosched_metric metric,
+                        const mosched_comparison *c) {
     const double *limits = b->problem->limits;
     if (isnan(limits[metric])) {
         const bool by_margin =
             metric == MOSCHED_MEAN_WAIT && isnan(limits[MOSCHED_MEAN_BOUNDED_SLOWDOWN]);
-        return by_margin ? 1 + b->steering.margin : INFINITY;
+        return by_margin ? b->steering.margin * c->always_on : INFINITY;
     }
-    /* Where no job waits at all, the ratio is huge, but it still says how much the limit allows. */
-    return limits[metric] / ms_max(b->steering.always_on->metrics.value[metric], 1e-100);
+    return c->jobs > 0 ? c->jobs * (limits[metric] - b->steering.always_on->metrics.value[metric])
+                       : 0;
 }
 
 mosched_comparison mosched_batch_compare(mosched_batch *b, mosched_metric metric) {
@@ -53,11 +54,12 @@ mosched_comparison mosched_batch_compare(mosched_batch *b, mosched_metric metric
         ms_batch_fault(b,
                        "called %s, which needs MOSCHED_FEATURE_STEERING and one of its two metrics",
                        __func__);
-        return (mosched_comparison){.allowed_ratio = INFINITY};
+        return (mosched_comparison){.limit = NAN, .allowance = INFINITY};
     }
     count_known_jobs(b);
     mosched_comparison comparison =
         metric == MOSCHED_MEAN_WAIT ? b->steering.waits : b->steering.slowdowns;
-    comparison.allowed_ratio = allowed_ratio(b, metric);
+    comparison.limit = b->problem->limits[metric];
+    comparison.allowance = allowance(b, metric, &comparison);
     return comparison;
 }

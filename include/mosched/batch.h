@@ -145,6 +145,7 @@ MOSCHED_API size_t mosched_batch_first_node(const mosched_batch *batch, size_t t
 MOSCHED_API size_t mosched_batch_next_node(const mosched_batch *batch, size_t node);
 /* The shortest time without a job in which a node of the type saves energy by sleeping. */
 MOSCHED_API double mosched_batch_break_even(const mosched_batch *batch, size_t type);
+MOSCHED_API double mosched_batch_wake_time(const mosched_batch *batch, size_t type);
 
 /* The first takes an idle node of a managed type, and the second one that is asleep. They return
  * false, and do nothing, if the option `spare`, a cap or a budget forbids it. A job that needs a
@@ -160,9 +161,11 @@ MOSCHED_API void mosched_batch_allow(mosched_batch *batch, size_t cores);
 typedef struct mosched_comparison {
     double jobs;           /* that have ended, and whose wait there follows from the past alone */
     double sum, always_on; /* of the metric over those jobs: here, and there */
-    /* The limit on the metric, over its value there for the whole log. With neither limit, it is 1
-     * plus the option `margin` for the wait. Otherwise it is infinite. */
-    double allowed_ratio;
+    double limit;          /* the problem's, on the metric; NaN if there is none */
+    /* How far `sum` may exceed `always_on`. Under a limit, each job brings what the limit leaves
+     * above the whole log's mean there, which may be negative. With neither limit, the wait has the
+     * option `margin` times `always_on`. Otherwise it is infinite. */
+    double allowance;
 } mosched_comparison;
 
 /* It takes time for each job that is waiting or running, so do not call it at every event. */
