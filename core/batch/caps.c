@@ -195,11 +195,14 @@ bool ms_caps_allow_change(const mosched_batch *b, size_t node, mosched_node_stat
     const ceilings *c = &b->caps.ceilings[b->problem->platform->type_of[node]];
     const double added = c->watts[to] - c->watts[b->machine.nodes[node].phase];
     const double spare = ms_caps_spare_watts(b);
-    if (to ==
-        MOSCHED_NODE_ENTERING) { /* where the cap is broken already, only sleep can mend that */
-        return added <= spare || spare < 0 || b->running.count == 0;
+    const ms_draw none = {0, 0};
+    if (to == MOSCHED_NODE_WAKING) {
+        return added <= spare && can_afford(b, added, none, b->now);
     }
-    return added <= spare && can_afford(b, added, (ms_draw){0, 0}, b->now);
+    /* Where the cap or a budget is broken already, only sleep can mend that. */
+    const double asleep = b->now + ms_type_of(b->problem->platform, node)->enter_time;
+    return (added <= spare || spare < 0 || b->running.count == 0) &&
+           (can_afford(b, 0, (ms_draw){added, 0}, asleep) || !can_afford(b, 0, none, b->now));
 }
 
 void ms_caps_take(mosched_batch *b) {

@@ -53,8 +53,9 @@ void ms_series_record(mosched_batch *b, double time) {
     }
 }
 
+/* A rest that is only rounding would have no digits left for its means. */
 void ms_series_close(mosched_batch *b) {
-    if (isfinite(b->series.interval)) {
+    if (isfinite(b->series.interval) && b->now - b->series.sums.time > 1e-11 * b->now) {
         add_sample(b, b->now);
     }
 }

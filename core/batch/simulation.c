@@ -117,6 +117,7 @@ static void extend(mosched_batch *b, size_t job) {
 static bool take_event(mosched_batch *b) {
     const size_t job = b->events.jobs[--b->events.count].job;
     if (b->stages[job] == MS_JOB_HOLDING) {
+        ms_machine_advance(&b->machine, b->now); /* its nodes may have woken in no time */
         run_job(b, job, estimated_end(b, job));
         return false;
     }

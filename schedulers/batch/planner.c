@@ -67,16 +67,22 @@ static ms_demand demand_on(const search *s, size_t type) {
     return demand;
 }
 
-static size_t units_in(ms_demand demand, int64_t cores) {
+/* At best: the cores may lie on too many nodes, or too few. */
+static size_t units_in(const search *s, size_t type, int64_t cores) {
+    const ms_demand demand = demand_on(s, type);
+    const size_t nodes = s->p->batch->problem->platform->types[type].count;
     const size_t usable = cores > 0 ? (size_t)cores : 0;
-    return (demand.each ? usable / demand.each : usable) * demand.worth;
+    if (demand.each == 0) {
+        return usable * demand.worth;
+    }
+    return (usable / demand.each < nodes ? usable / demand.each : nodes) * demand.worth;
 }
 
 static bool suffices(const search *s, const int64_t *free) {
     size_t units = 0;
     for (size_t i = 0; i < s->types; i++) {
         const size_t type = s->p->batch->problem->batch.by_speed[i];
-        units += units_in(demand_on(s, type), free[type]);
+        units += units_in(s, type, free[type]);
     }
     return units >= (s->job->nodes ? s->job->nodes : s->job->width);
 }
@@ -143,14 +149,13 @@ static void divide(const search *s, uint32_t *cores) {
     const uint16_t *by_speed = s->p->batch->problem->batch.by_speed;
     size_t left = s->job->nodes ? s->job->nodes : s->job->width;
     size_t first = 0;
-    while (first < s->types &&
-           units_in(demand_on(s, by_speed[first]), s->p->least[by_speed[first]]) < left) {
+    while (first < s->types && units_in(s, by_speed[first], s->p->least[by_speed[first]]) < left) {
         first++;
     }
     memset(cores, 0, s->p->free.types * sizeof *cores);
     for (size_t i = first < s->types ? first : 0; i < s->types && left; i++) {
         const ms_demand demand = demand_on(s, by_speed[i]);
-        const size_t there = units_in(demand, s->p->least[by_speed[i]]);
+        const size_t there = units_in(s, by_speed[i], s->p->least[by_speed[i]]);
         const size_t units = there < left ? there : left;
         if (units) {
             cores[by_speed[i]] =
