@@ -22,17 +22,23 @@ static double frontier(const mosched_batch *b) {
     return time;
 }
 
+static void count_job(mosched_comparison *c, double here, double there) {
+    c->jobs++;
+    c->sum += here;
+    c->always_on += there;
+    c->gained += ms_max(there - here, 0);
+}
+
 static void count_known_jobs(mosched_batch *b) {
     ms_steering *s = &b->steering;
     const double known = frontier(b);
     while (s->pending.count && s->pending.items->key <= known) {
         const size_t number = ms_heap_pop(&s->pending).index;
         const ms_batch_job *job = &b->jobs[number];
-        s->slowdowns.jobs = ++s->waits.jobs;
-        s->waits.sum += b->replay->jobs[number].start - job->submit;
-        s->waits.always_on += s->always_on->jobs[number].start - job->submit;
-        s->slowdowns.sum += ms_bounded_slowdown(job, &b->replay->jobs[number]);
-        s->slowdowns.always_on += ms_bounded_slowdown(job, &s->always_on->jobs[number]);
+        const ms_job_record *here = &b->replay->jobs[number];
+        const ms_job_record *there = &s->always_on->jobs[number];
+        count_job(&s->waits, here->start - job->submit, there->start - job->submit);
+        count_job(&s->slowdowns, ms_bounded_slowdown(job, here), ms_bounded_slowdown(job, there));
     }
 }
 

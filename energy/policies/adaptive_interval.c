@@ -41,7 +41,7 @@ static mosched_status begin(mosched_batch *batch, const mosched_options *options
     policy *p = *state = mosched_batch_alloc(batch, 1, sizeof *p);
     history *histories = mosched_batch_alloc(batch, nodes, sizeof *histories);
     MS_TRY(p && histories ? MOSCHED_OK : MS_NO_MEMORY(error));
-    *p = (policy){.helm = ms_helm_create(batch, options),
+    *p = (policy){.helm = ms_helm_create(batch, options, 0),
                   .interval = mosched_options_number(options, "interval", 0),
                   .factor = mosched_options_number(options, "factor", 1),
                   .range = mosched_options_number(options, "range", 1),

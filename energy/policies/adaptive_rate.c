@@ -38,7 +38,7 @@ static mosched_status begin(mosched_batch *batch, const mosched_options *options
                             mosched_error *error) {
     policy *p = *state = mosched_batch_alloc(batch, 1, sizeof *p);
     MS_TRY(p ? MOSCHED_OK : MS_NO_MEMORY(error));
-    *p = (policy){.helm = ms_helm_create(batch, options),
+    *p = (policy){.helm = ms_helm_create(batch, options, 0),
                   .timeout = mosched_options_number(options, "timeout", NAN),
                   .memory = mosched_options_number(options, "memory", 1),
                   .sensitivity = mosched_options_number(options, "sensitivity", 0),

@@ -21,6 +21,8 @@ static const mosched_option OPTIONS[] = {
      .high = 1e9},
 };
 
+#define TYPICAL_ESTIMATE 3600.0 /* s, to tell steering how long a job is held back */
+
 typedef struct policy {
     ms_helm helm;
     double target, step, period;
@@ -38,11 +40,12 @@ static void open_up(mosched_batch *batch, policy *p) {
 
 static mosched_status begin(mosched_batch *batch, const mosched_options *options, void **state,
                             mosched_error *error) {
+    const double target = mosched_options_number(options, "target", 1);
     policy *p = *state = mosched_batch_alloc(batch, 1, sizeof *p);
     double *sizes = mosched_batch_alloc(batch, ms_type_count(batch), sizeof *sizes);
     MS_TRY(p && sizes ? MOSCHED_OK : MS_NO_MEMORY(error));
-    *p = (policy){.helm = ms_helm_create(batch, options),
-                  .target = mosched_options_number(options, "target", 1),
+    *p = (policy){.helm = ms_helm_create(batch, options, (target - 1) * TYPICAL_ESTIMATE),
+                  .target = target,
                   .step = mosched_options_number(options, "step", 1),
                   .period = mosched_options_number(options, "period", 1),
                   .sizes = sizes};

@@ -37,12 +37,13 @@ static void open_up(mosched_batch *batch, policy *p) {
 
 static mosched_status begin(mosched_batch *batch, const mosched_options *options, void **state,
                             mosched_error *error) {
+    const double period = mosched_options_number(options, "period", 1);
     policy *p = *state = mosched_batch_alloc(batch, 1, sizeof *p);
     double *sizes = mosched_batch_alloc(batch, ms_type_count(batch), sizeof *sizes);
     MS_TRY(p && sizes ? MOSCHED_OK : MS_NO_MEMORY(error));
-    *p = (policy){.helm = ms_helm_create(batch, options),
+    *p = (policy){.helm = ms_helm_create(batch, options, period),
                   .target = mosched_options_number(options, "target", 1),
-                  .period = mosched_options_number(options, "period", 1),
+                  .period = period,
                   .memory = mosched_options_number(options, "memory", 1),
                   .sizes = sizes};
     open_up(batch, p);
@@ -63,6 +64,7 @@ static void review(mosched_batch *batch, policy *p) {
             p->is_shrinking |= ms_whole_nodes(p->sizes[type]) > ms_whole_nodes(needed);
         }
     }
+    ms_pools_resize(batch, p->sizes);
     ms_pools_allow(batch, p->sizes, ms_waiting_cores(batch));
     p->reviewed = now;
     p->events = ms_job_events(batch);
@@ -84,8 +86,9 @@ static void decide(mosched_batch *batch, void *state) {
     }
     if (mosched_batch_now(batch) >= next_review(batch, p)) {
         review(batch, p);
+    } else {
+        ms_pools_resize(batch, p->sizes);
     }
-    ms_pools_resize(batch, p->sizes);
     ms_remind_if_ahead(batch, next_review(batch, p));
 }
 

@@ -49,7 +49,7 @@ static mosched_status begin(mosched_batch *batch, const mosched_options *options
     const double slots = mosched_options_number(options, "slots", 1);
     policy *p = *state = mosched_batch_alloc(batch, 1, sizeof *p);
     MS_TRY(p ? MOSCHED_OK : MS_NO_MEMORY(error));
-    *p = (policy){.helm = ms_helm_create(batch, options),
+    *p = (policy){.helm = ms_helm_create(batch, options, 0),
                   .slot_length = mosched_options_number(options, "cycle", 1) / slots,
                   .smoothing = mosched_options_number(options, "smoothing", 1),
                   .safety = mosched_options_number(options, "safety", 0),

@@ -76,7 +76,8 @@ void ms_pools_allow(mosched_batch *batch, const double *sizes, double more_cores
         if (mosched_batch_manages(batch, type)) {
             const size_t each = mosched_platform_type_cores(mosched_batch_platform(batch), type);
             const size_t nodes = ms_whole_nodes(ms_pool_nodes(batch, type));
-            cores += each * (ms_sleep_pays(batch, type) ? ms_whole_nodes(sizes[type]) : nodes);
+            const size_t size = ms_whole_nodes(ms_max(sizes[type], (double)nodes_on(batch, type)));
+            cores += each * size;
             all += each * nodes;
         }
     }

@@ -22,7 +22,8 @@ void ms_pools_open(mosched_batch *batch, double *sizes);
 
 /* The cores that would let every waiting job start, or the machine's if that is less. */
 double ms_waiting_cores(const mosched_batch *batch);
-/* Lets jobs hold the pools' cores, and so many more. */
+/* Lets jobs hold the pools' cores, those of nodes that `spare` keeps on, and so many more. Resize
+ * the pools first. */
 void ms_pools_allow(mosched_batch *batch, const double *sizes, double more_cores);
 
 #endif

@@ -12,12 +12,13 @@ typedef struct ms_helm {
     /* By how much the policy is to stretch the time that it keeps nodes awake: at least 1, and
      * infinite if none may sleep. */
     double caution;
-    double wake_time; /* the longest of a managed type */
-    double reviewed;  /* the jobs started plus the jobs ended, when the caution was set */
+    double delay;    /* what one wake-up may cost a job */
+    double reviewed; /* the jobs started plus the jobs ended, when the caution was set */
     bool has_margin;
 } ms_helm;
 
-ms_helm ms_helm_create(const mosched_batch *batch, const mosched_options *options);
+/* `hold` is how long the policy may keep a job waiting before its nodes start to wake. */
+ms_helm ms_helm_create(const mosched_batch *batch, const mosched_options *options, double hold);
 /* To be called first at each decision. If no node may sleep, it wakes them all and returns false.
  */
 bool ms_steer(ms_helm *helm, mosched_batch *batch);

@@ -161,6 +161,7 @@ MOSCHED_API void mosched_batch_allow(mosched_batch *batch, size_t cores);
 typedef struct mosched_comparison {
     double jobs;           /* that have ended, and whose wait there follows from the past alone */
     double sum, always_on; /* of the metric over those jobs: here, and there */
+    double gained;         /* the sum of the differences, over the jobs that fared better here */
     double limit;          /* the problem's, on the metric; NaN if there is none */
     /* How far `sum` may exceed `always_on`. Under a limit, each job brings what the limit leaves
      * above the whole log's mean there, which may be negative. With neither limit, the wait has the
