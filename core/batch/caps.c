@@ -1,6 +1,5 @@
 #include "core/batch/simulation.h"
 
-#define ROUNDING (1 + 1e-9)
 #define PATIENCE 3600.0 /* s, for idle nodes to fall asleep before a job breaks the cap */
 
 /* Of one node of a type, with cooling. */
@@ -36,25 +35,34 @@ static ceilings ceilings_of(const ms_node_type *type, double cooling, ms_arena *
     return c;
 }
 
+static void note_extremes(mosched_batch *b, size_t index) {
+    const ms_node_type *type = &b->problem->platform->types[index];
+    ms_caps *c = &b->caps;
+    const double *running = type->count ? c->ceilings[index].running : NULL;
+    const size_t lowest = b->dvfs->level || c->throttles ? 0 : type->level_count - 1;
+    for (size_t level = lowest; running && level < type->level_count; level++) {
+        c->least_watts = ms_min(c->least_watts, running[level] / (double)type->cores);
+    }
+    c->most_waking = ms_max(c->most_waking, c->ceilings[index].waking);
+}
+
 void ms_caps_set_up(mosched_batch *b, const mosched_options *options) {
     const mosched_platform *platform = b->problem->platform;
     ms_caps *c = &b->caps;
     *c = (ms_caps){.allowed_cores = SIZE_MAX,
                    .power_cap = mosched_options_number(options, "power_cap", INFINITY),
-                   .period_energy = mosched_options_number(options, "period_energy", INFINITY),
-                   .period_budget = mosched_options_number(options, "period_budget", INFINITY),
-                   .period = mosched_options_number(options, "period", INFINITY),
                    .throttles = mosched_options_flag(options, "throttle"),
-                   .period_start = b->now,
+                   .least_watts = INFINITY,
                    .empty_since = b->now};
-    c->has_budgets = isfinite(c->period_energy) || isfinite(c->period_budget);
-    if (c->has_budgets || isfinite(c->power_cap)) {
+    b->budgets = ms_budgets_of(options, b->now);
+    if (b->budgets.apply || isfinite(c->power_cap)) {
         c->draws = MS_ROOM(&b->arena, ms_draw, b->problem->batch.job_count);
         c->ceilings = MS_NEW(&b->arena, ceilings, platform->type_count);
     }
     for (size_t type = 0; c->ceilings && type < platform->type_count; type++) {
         c->ceilings[type] =
             ceilings_of(&platform->types[type], platform->cooling_factor, &b->arena);
+        note_extremes(b, type);
     }
 }
 
@@ -77,8 +85,7 @@ bool ms_caps_allow_cores(const mosched_batch *b) {
     return cores == 0 || held + cores <= b->caps.allowed_cores;
 }
 
-/* Of all nodes, without the jobs. */
-static double resting_watts(const mosched_batch *b) {
+double ms_caps_resting_watts(const mosched_batch *b) {
     double watts = 0;
     for (size_t type = 0; type < b->problem->platform->type_count; type++) {
         for (size_t state = 0; state < MS_NODE_STATES; state++) {
@@ -118,7 +125,19 @@ double ms_caps_offered_watts(const mosched_batch *b) {
 }
 
 double ms_caps_spare_watts(const mosched_batch *b) {
-    return b->caps.power_cap * ROUNDING - resting_watts(b) - b->caps.jobs.watts;
+    return b->caps.power_cap * MS_CAP_ROUNDING - ms_caps_resting_watts(b) - b->caps.jobs.watts;
+}
+
+/* A node that is counted as waking already may add nothing to the power. */
+double ms_caps_widest(const mosched_batch *b, double cores, double watts) {
+    const ms_caps *c = &b->caps;
+    const double unmanaged = (double)(b->problem->batch.cores - b->machine.managed_cores);
+    const double widest = b->machine.managed_held ? ms_max(cores, 0) + unmanaged : INFINITY;
+    if (isinf(watts) || c->least_watts == 0 || b->running.count == 0) {
+        return widest;
+    }
+    return ms_min(widest, ms_max(watts + (double)b->machine.changing * c->most_waking, 0) /
+                              c->least_watts * MS_CAP_ROUNDING);
 }
 
 double ms_caps_needed_watts(const mosched_batch *b, size_t job) {
@@ -135,42 +154,12 @@ double ms_caps_needed_watts(const mosched_batch *b, size_t job) {
     return most * b->jobs[job].width;
 }
 
-static void add_draw(ms_draw *sum, ms_draw draw, double seconds) {
-    sum->watts += draw.watts * seconds;
-    sum->rent += draw.rent * seconds;
-}
-
-/* From `from` to `to`, on top of `sum`: the nodes as they are, and the jobs until their estimates.
- */
-static bool keeps_budgets(const mosched_batch *b, ms_draw sum, double from, double to) {
-    const ms_caps *c = &b->caps;
-    add_draw(&sum, (ms_draw){resting_watts(b), 0}, to - from);
-    for (size_t i = 0; i < b->running.count && b->running.jobs[i].end > from; i++) {
-        add_draw(&sum, c->draws[b->running.jobs[i].job], ms_min(b->running.jobs[i].end, to) - from);
-    }
-    const double price = ms_max(b->problem->platform->price_per_joule, 0);
-    return sum.watts <= c->period_energy * ROUNDING &&
-           sum.rent + sum.watts * price <= c->period_budget * ROUNDING;
-}
-
-/* With more resting watts, and a draw until `end`. No later period can take more than the next. */
-static bool can_afford(const mosched_batch *b, double roused, ms_draw draw, double end) {
-    const double turn = b->caps.period_start + b->caps.period;
-    ms_draw present = b->caps.spent;
-    ms_draw next = {roused * b->caps.period, 0};
-    present.watts += roused * (turn - b->now);
-    add_draw(&present, draw, ms_min(end, turn) - b->now);
-    add_draw(&next, draw, ms_min(ms_max(end - turn, 0), b->caps.period));
-    return !b->caps.has_budgets || (keeps_budgets(b, present, b->now, turn) &&
-                                    keeps_budgets(b, next, turn, turn + b->caps.period));
-}
-
 bool ms_caps_admit(mosched_batch *b, bool last_resort) {
     ms_caps *c = &b->caps;
     double roused = 0;
     b->offer.draw = draw_of_offer(b, &roused);
     const bool over_cap = b->offer.draw.watts + roused > ms_caps_spare_watts(b);
-    const bool over_budget = !can_afford(b, roused, b->offer.draw, b->offer.end);
+    const bool over_budget = !ms_budgets_allow(b, roused, b->offer.draw, b->offer.end);
     b->offer.breaks_cap = over_cap || over_budget;
     if (!b->offer.breaks_cap) {
         return true;
@@ -178,9 +167,9 @@ bool ms_caps_admit(mosched_batch *b, bool last_resort) {
     const bool sleeps = b->deciders[MS_POWER_POLICY].calls.decide != NULL;
     const bool alone = last_resort && b->running.count == 0;
     const double settled = c->empty_since + (over_cap && sleeps ? PATIENCE : 0);
-    const bool fresh = !over_budget || c->empty_since <= c->period_start;
+    const bool fresh = !over_budget || c->empty_since <= b->budgets.start;
     if (over_budget) {
-        mosched_batch_remind(b, c->period_start + c->period);
+        mosched_batch_remind(b, ms_budgets_turn(&b->budgets));
     }
     if (alone && settled > b->now) {
         mosched_batch_remind(b, settled);
@@ -188,7 +177,7 @@ bool ms_caps_admit(mosched_batch *b, bool last_resort) {
     return alone && fresh && settled <= b->now;
 }
 
-bool ms_caps_allow_change(const mosched_batch *b, size_t node, mosched_node_state to) {
+bool ms_caps_allow_change(mosched_batch *b, size_t node, mosched_node_state to) {
     if (!b->caps.draws) {
         return true;
     }
@@ -196,35 +185,28 @@ bool ms_caps_allow_change(const mosched_batch *b, size_t node, mosched_node_stat
     const double added = c->watts[to] - c->watts[b->machine.nodes[node].phase];
     const double spare = ms_caps_spare_watts(b);
     const ms_draw none = {0, 0};
+    b->budgets.is_planned = false;
     if (to == MOSCHED_NODE_WAKING) {
-        return added <= spare && can_afford(b, added, none, b->now);
+        return added <= spare && ms_budgets_allow(b, added, none, b->now);
     }
     /* Where the cap or a budget is broken already, only sleep can mend that. */
     const double asleep = b->now + ms_type_of(b->problem->platform, node)->enter_time;
     return (added <= spare || spare < 0 || b->running.count == 0) &&
-           (can_afford(b, 0, (ms_draw){added, 0}, asleep) || !can_afford(b, 0, none, b->now));
+           (ms_budgets_allow(b, 0, (ms_draw){added, 0}, asleep) ||
+            !ms_budgets_allow(b, 0, none, b->now));
 }
 
 void ms_caps_take(mosched_batch *b) {
     b->caps.draws[b->offer.job] = b->offer.draw;
-    add_draw(&b->caps.jobs, b->offer.draw, 1);
+    ms_draw_add(&b->caps.jobs, b->offer.draw, 1);
+    b->budgets.is_planned = false;
     b->caps.breaches += b->offer.breaks_cap;
 }
 
 void ms_caps_give_back(mosched_batch *b, size_t job) {
-    add_draw(&b->caps.jobs, b->caps.draws[job], -1);
+    ms_draw_add(&b->caps.jobs, b->caps.draws[job], -1);
     if (b->running.count == 0) {
         b->caps.jobs = (ms_draw){0, 0}; /* exactly, whatever the rounding */
     }
     b->caps.empty_since = b->now;
-}
-
-void ms_caps_spend(mosched_batch *b, double until) {
-    ms_caps *c = &b->caps;
-    if (until >= c->period_start + c->period) {
-        c->period_start += c->period * ms_max(1, floor((until - c->period_start) / c->period));
-        c->spent = (ms_draw){0, 0};
-    }
-    add_draw(&c->spent, (ms_draw){resting_watts(b) + c->jobs.watts, c->jobs.rent},
-             ms_max(0, until - ms_max(b->now, c->period_start)));
 }

@@ -1,32 +1,23 @@
 /* What can hold a job back though its nodes are free: the cores that the power policy allows, the
- * power cap, and the budgets of a period.
+ * power cap, and the budgets of budgets.h.
  *
  * Power is counted from above: an awake node at the hottest that its type can get, and a job's
  * share from when it holds its nodes until its estimate ends. */
 #ifndef MS_BATCH_CAPS_H
 #define MS_BATCH_CAPS_H
 
-#include "core/base/memory.h"
-#include "mosched/batch.h"
+#include "core/batch/budgets.h"
 #include "mosched/replay.h"
-
-typedef struct ms_draw {
-    double watts; /* with cooling */
-    double rent;  /* per second */
-} ms_draw;
 
 typedef struct ms_caps {
     size_t allowed_cores; /* of the managed types */
-    double power_cap;     /* these three are infinite where there is none */
-    double period_energy, period_budget;
-    double period;
-    bool has_budgets, throttles;
-
+    double power_cap;     /* infinite if there is none */
+    bool throttles;
     ms_draw *draws; /* by job; NULL without a power cap or a budget */
     ms_draw jobs;   /* of all that hold nodes */
     struct ms_ceilings *ceilings;
-    double period_start;
-    ms_draw spent;      /* since then: joules, and rent */
+    double least_watts; /* that a job's core adds */
+    double most_waking; /* that a node's transition adds */
     double empty_since; /* the last time that a job ended */
     size_t breaches;    /* the jobs that ran because they would never have fitted */
 } ms_caps;
@@ -47,11 +38,15 @@ double ms_caps_offered_watts(const mosched_batch *batch);
 double ms_caps_spare_watts(const mosched_batch *batch);
 double ms_caps_needed_watts(const mosched_batch *batch, size_t job);
 
-bool ms_caps_allow_change(const mosched_batch *batch, size_t node, mosched_node_state to);
+/* Of all nodes, without the jobs. */
+double ms_caps_resting_watts(const mosched_batch *batch);
+/* No wider job can start with only so many of the allowed cores and of the cap's watts. */
+double ms_caps_widest(const mosched_batch *batch, double cores, double watts);
 
-/* The offer's job gets its nodes; a job ends; time passes. */
+bool ms_caps_allow_change(mosched_batch *batch, size_t node, mosched_node_state to);
+
+/* The offer's job gets its nodes; a job ends. */
 void ms_caps_take(mosched_batch *batch);
 void ms_caps_give_back(mosched_batch *batch, size_t job);
-void ms_caps_spend(mosched_batch *batch, double until);
 
 #endif

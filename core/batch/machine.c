@@ -38,11 +38,11 @@ static void fill_fleet(const ms_machine *m, ms_fleet *fleet, size_t first) {
 ms_machine ms_machine_create(const ms_accounts *accounts, const bool *managed, ms_arena *arena) {
     const mosched_problem *problem = accounts->problem;
     const mosched_platform *platform = problem->platform;
-    const ms_machine m = {.platform = platform,
-                          .accounts = *accounts,
-                          .fleets = MS_NEW(arena, ms_fleet, platform->type_count),
-                          .nodes = MS_NEW(arena, ms_node, platform->node_count),
-                          .free_cores = problem->batch.cores};
+    ms_machine m = {.platform = platform,
+                    .accounts = *accounts,
+                    .fleets = MS_NEW(arena, ms_fleet, platform->type_count),
+                    .nodes = MS_NEW(arena, ms_node, platform->node_count),
+                    .free_cores = problem->batch.cores};
     for (size_t type = 0; type < platform->type_count && !arena->failed; type++) {
         ms_fleet *fleet = &m.fleets[type];
         const size_t first = problem->batch.types[type].first_node;
@@ -54,6 +54,7 @@ ms_machine ms_machine_create(const ms_accounts *accounts, const bool *managed, m
             fleet->sets[state] = ms_node_set_create(first, fleet->type->count, arena);
             fleet->lines[state] = (ms_node_line){MS_END_OF_LINE, MS_END_OF_LINE};
         }
+        m.managed_cores += managed[type] * fleet->type->count * fleet->cores;
         if (!arena->failed) {
             fill_fleet(&m, fleet, first);
         }

@@ -41,8 +41,8 @@ typedef struct ms_machine {
     ms_fleet *fleets; /* by type */
     ms_node *nodes;
     size_t free_cores;
-    size_t managed_held; /* cores */
-    size_t changing;     /* the nodes in a transition */
+    size_t managed_cores, managed_held;
+    size_t changing; /* the nodes in a transition */
 } ms_machine;
 
 /* All nodes start idle. `managed` is by type. The arena has failed if memory ran out. */

@@ -45,6 +45,19 @@ static double free_units(const mosched_batch *b) {
     return (double)units;
 }
 
+static bool is_capped(const mosched_batch *b) {
+    return b->caps.draws || b->caps.allowed_cores != SIZE_MAX;
+}
+
+static double allowed_now(const mosched_batch *b) {
+    const size_t allowed = b->caps.allowed_cores;
+    return allowed == SIZE_MAX ? INFINITY : (double)allowed - (double)b->machine.managed_held;
+}
+
+static double watts_now(const mosched_batch *b) {
+    return b->caps.draws ? ms_caps_spare_watts(b) : INFINITY;
+}
+
 static bool suffices(const ms_reservation *r) {
     return r->spare_units >= 0 && r->spare_cores >= 0 && r->spare_watts >= 0;
 }
@@ -65,13 +78,13 @@ static void count_on_end(mosched_batch *b, const mosched_running_job *ending) {
  * all seems free. Then nothing is spare, until the next time that something changes. */
 static void allow_for_caps(mosched_batch *b) {
     ms_reservation *r = &b->reservation;
-    const double reminder = b->deciders[MS_SCHEDULER].reminder;
     if (r->time > b->now || ms_offer_make(b, r->job, NULL)) {
         return;
     }
     r->spare_units = r->spare_cores = r->spare_watts = -1;
     if (b->running.count) {
-        r->time = ms_min(b->running.jobs[b->running.count - 1].end, reminder);
+        r->time =
+            ms_min(b->running.jobs[b->running.count - 1].end, b->deciders[MS_SCHEDULER].reminder);
     }
 }
 
@@ -90,20 +103,15 @@ static void reserve_cores(mosched_batch *b) {
 
 static void reserve(mosched_batch *b, size_t number) {
     const ms_batch_job *job = &b->jobs[number];
-    const size_t allowed = b->caps.allowed_cores;
     ms_reservation *r = &b->reservation;
     r->job = number;
     r->time = b->now;
     r->counts_cores = job->pool == 0 && job->nodes == 0 && !job->whole_nodes;
     r->spare_units = (r->counts_cores ? (double)b->machine.free_cores : free_units(b)) -
                      (job->nodes ? job->nodes : job->width);
-    r->spare_cores = allowed == SIZE_MAX
-                         ? INFINITY
-                         : (double)allowed - (double)b->machine.managed_held - job->width;
-    r->spare_watts =
-        b->caps.draws ? ms_caps_spare_watts(b) - ms_caps_needed_watts(b, number) : INFINITY;
-    const bool is_capped = b->caps.draws || allowed != SIZE_MAX;
-    if (r->counts_cores && !is_capped) {
+    r->spare_cores = allowed_now(b) - job->width;
+    r->spare_watts = watts_now(b) - (b->caps.draws ? ms_caps_needed_watts(b, number) : 0);
+    if (r->counts_cores && !is_capped(b)) {
         reserve_cores(b);
         return;
     }
@@ -114,7 +122,7 @@ static void reserve(mosched_batch *b, size_t number) {
         r->time = b->running.jobs[at].end;
         count_on_end(b, &b->running.jobs[at]);
     }
-    if (is_capped) {
+    if (is_capped(b)) {
         allow_for_caps(b);
     }
 }
@@ -157,10 +165,14 @@ typedef struct sieve {
 
 static sieve sieve_for(const mosched_batch *b) {
     const ms_reservation *r = &b->reservation;
-    const double free = (double)b->machine.free_cores;
     const double seconds = (r->time - b->now) + 1e-12 * r->time;
-    return (sieve){(uint32_t)free,
-                   (uint32_t)(r->counts_cores ? ms_min(ms_max(r->spare_units, 0), free) : free),
+    double free = (double)b->machine.free_cores;
+    double spare = r->counts_cores ? ms_max(r->spare_units, 0) : free;
+    if (is_capped(b)) {
+        free = ms_min(free, ms_caps_widest(b, allowed_now(b), watts_now(b)));
+        spare = ms_min(spare, ms_caps_widest(b, r->spare_cores, r->spare_watts));
+    }
+    return (sieve){(uint32_t)free, (uint32_t)ms_min(spare, free),
                    seconds * b->problem->batch.most_speedup};
 }
 
@@ -176,7 +188,8 @@ static const mosched_waiting_job *next_through(sieve s, const mosched_waiting_jo
 static bool try_backfill(mosched_batch *b, size_t job) {
     const bool starts =
         job != b->reservation.job && ms_batch_expect_waiting(b, job, "mosched_batch_backfill") &&
-        ms_offer_make(b, job, NULL) && (b->offer.end <= b->reservation.time || takes_only_spare(b));
+        (!b->budgets.apply || ms_budgets_might_allow(b, job)) && ms_offer_make(b, job, NULL) &&
+        (b->offer.end <= b->reservation.time || takes_only_spare(b));
     if (starts) {
         ms_batch_launch(b);
     }
@@ -199,9 +212,12 @@ size_t mosched_batch_backfill(mosched_batch *b, size_t job, const mosched_waitin
     if (b->reservation.job != job || !b->is_plain) {
         reserve(b, job);
     }
-    for (; b->machine.free_cores && (others = next_through(sieve_for(b), others, end)) < end;
+    for (sieve s = sieve_for(b); s.free && (others = next_through(s, others, end)) < end;
          others++) {
-        started += try_backfill(b, others->job);
+        if (try_backfill(b, others->job)) {
+            started++;
+            s = sieve_for(b);
+        }
     }
     return started;
 }

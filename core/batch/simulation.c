@@ -161,6 +161,7 @@ static void call(mosched_batch *b, ms_party party) {
 static void call_scheduler(mosched_batch *b) {
     b->more_may_fit = false;
     b->offer.job = MS_NONE;
+    b->budgets.is_planned = false;
     call(b, MS_SCHEDULER);
     for (size_t i = 0; i < b->leaving_count; i++) {
         ms_queue_remove(&b->queue, entry_of(b, b->leaving[i]));
@@ -203,8 +204,8 @@ static void move_to(mosched_batch *b, double time) {
     if (time >= b->series.next) {
         ms_series_record(b, time);
     }
-    if (b->caps.has_budgets) {
-        ms_caps_spend(b, time);
+    if (b->budgets.apply) {
+        ms_budgets_spend(b, time);
     }
     const size_t held = b->problem->batch.cores - b->machine.free_cores;
     b->tallies[MOSCHED_HELD_CORE_SECONDS] += (double)held * (time - b->now);

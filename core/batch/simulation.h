@@ -104,6 +104,7 @@ struct mosched_batch {
     ms_offer offer;
     ms_reservation reservation;
     ms_caps caps;
+    ms_budgets budgets;
     ms_steering steering;
     ms_time_series series;
 };
