@@ -1,5 +1,5 @@
-/* The load is measured and forecast, and nodes are switched in and out with a safety margin ("Real-
- * time energy-saving control for supercomputer systems"). Only that idea is the source's; the
+/* The load is measured and forecast, and nodes are switched in and out with a safety margin (from
+ * "Real-time energy-saving control for supercomputer systems"). Only that idea is the source's; the
  * forecast is ours. A cycle, such as a day, is cut into slots. For each node type and slot it
  * learns how far the held nodes rise above their number at the slot's start, and how far that is
  * off, both by exponential smoothing over the cycles. It keeps on the held nodes, the greatest rise
@@ -14,14 +14,16 @@
 static const mosched_option OPTIONS[] = {
     {"cycle", "the time after which the load repeats itself", MOSCHED_OPTION_DURATION, "1 d",
      .low = 60, .high = 1e9},
-    {"slots", "the forecasts in a cycle", MOSCHED_OPTION_INTEGER, "288", .low = 1, .high = 10080},
+    {"slots", "the forecasts in a cycle, at most one a minute", MOSCHED_OPTION_INTEGER, "288",
+     .low = 1, .high = 10080},
     {"smoothing", "the weight of the latest cycle", MOSCHED_OPTION_REAL, "0.1", .low = 1e-3,
      .high = 1},
     {"safety", "the margin, in mean errors of the forecast", MOSCHED_OPTION_REAL, "0.25",
      .high = 100},
 };
 
-#define QUIET_CYCLES 30 /* with no job coming or going, after which it stops forecasting */
+#define SHORTEST_SLOT 60.0 /* s; each slot takes a call, over years of a log */
+#define QUIET_CYCLES 30    /* with no job coming or going, after which it stops forecasting */
 
 typedef struct pattern {
     double rise, error; /* nodes */
@@ -46,11 +48,13 @@ typedef struct policy {
 static mosched_status begin(mosched_batch *batch, const mosched_options *options, void **state,
                             mosched_error *error) {
     const size_t types = ms_type_count(batch);
-    const double slots = mosched_options_number(options, "slots", 1);
+    const double cycle = mosched_options_number(options, "cycle", SHORTEST_SLOT);
+    const double slots =
+        ms_min(mosched_options_number(options, "slots", 1), floor(cycle / SHORTEST_SLOT));
     policy *p = *state = mosched_batch_alloc(batch, 1, sizeof *p);
     MS_TRY(p ? MOSCHED_OK : MS_NO_MEMORY(error));
     *p = (policy){.helm = ms_helm_create(batch, options, 0),
-                  .slot_length = mosched_options_number(options, "cycle", 1) / slots,
+                  .slot_length = cycle / slots,
                   .smoothing = mosched_options_number(options, "smoothing", 1),
                   .safety = mosched_options_number(options, "safety", 0),
                   .slots = (size_t)slots,

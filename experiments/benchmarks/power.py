@@ -56,13 +56,14 @@ def measure(setting: Setting, log: str, policies: Mapping[str, Policy]) -> dict[
     path = next(setting.logs.resolve().glob(f"{log}-*.swf*"), None)
     if path is None:
         raise SystemExit(f"{setting.logs} has no log {log}-*.swf")
+    baseline: Policy = {"name": "always-on"}
     experiment = {
         "workloads": [str(path)],
         "platform": platform(setting),
         "constraints": {"max_mean_wait": setting.max_mean_wait},
         "schedulers": [
             {"name": "easy", "label": label, "ties": setting.ties, "power": policy}
-            for label, policy in {"always-on": {"name": "always-on"}, **policies}.items()
+            for label, policy in [("always-on", baseline), *policies.items()]
         ],
     }
     rows = {row["scheduler"]: row for row in run_experiment(setting.program, experiment).fronts}

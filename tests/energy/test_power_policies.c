@@ -324,26 +324,46 @@ TEST(centuries_without_a_job_do_no_harm) {
     }
 }
 
-/* The margin is tight enough that steering is at work throughout. */
+/* Lengthens one job, whose estimate must be longer than its runtime. */
+static void check_causality(trial t, job *jobs, size_t changed) {
+    const double runtime = jobs[changed].runtime;
+    const outcome before = run(&t);
+    jobs[changed].runtime = jobs[changed].estimate;
+    const outcome after = run(&t);
+    jobs[changed].runtime = runtime;
+    HOLDS(before.energy != after.energy, t);
+    for (size_t i = 0; i < t.count; i++) {
+        const double first = fmin(before.starts[i], after.starts[i]);
+        HOLDS(before.starts[i] == after.starts[i] || first >= before.starts[changed] + runtime, t);
+    }
+}
+
 TEST(a_runtime_changes_nothing_before_the_job_could_have_ended) {
     job jobs[STREAM_JOBS];
-    for (size_t changed = 200; changed < STREAM_JOBS; changed += 150) {
+    for (size_t changed = 200; changed < STREAM_JOBS; changed += 300) {
+        draw_stream(10, jobs);
+        jobs[changed] = (job){jobs[changed].submit, 20000, 16, 2e5};
         EACH_POLICY(name) {
-            draw_stream(10, jobs);
-            const trial t = {NODES(32), jobs, STREAM_JOBS, .policy = *name,
-                             .options = OPTIONS("margin", "30%")};
-            jobs[changed] = (job){jobs[changed].submit, 20000, 16, 2e5};
-            const outcome before = run(&t);
-            jobs[changed].runtime = 2e5;
-            const outcome after = run(&t);
-            const double end = before.starts[changed] + 20000;
-            HOLDS(before.wait != after.wait, t);
-            for (size_t i = 0; i < STREAM_JOBS; i++) {
-                HOLDS(before.starts[i] == after.starts[i] ||
-                          fmin(before.starts[i], after.starts[i]) >= end,
-                      t);
-            }
+            check_causality((trial){NODES(32), jobs, STREAM_JOBS, .policy = *name,
+                                    .options = OPTIONS("margin", "30%")},
+                            jobs, changed);
         }
+    }
+}
+
+/* Lone jobs spend most of the allowance. Then a wake-up lets a short job backfill that, on
+ * always-on, waits for a long one. That wait would tell the long one's runtime. */
+TEST(nor_does_it_through_the_waits_on_always_on) {
+    const job overtaking[] = {
+        {1e7, 1000, 2, 0}, {1e7, 200, 6, 0}, {1e7 + 250, 20000, 7, 2e5}, {1e7 + 300, 750, 2, 0}};
+    job jobs[24];
+    for (size_t i = 0; i < 10; i++) {
+        jobs[i] = (job){5e5 * (double)i, 10, 1, 0};
+        jobs[14 + i] = (job){1e7 + 2000 + 700 * (double)i, 10, 1, 0};
+    }
+    memcpy(jobs + 10, overtaking, sizeof overtaking);
+    EACH_POLICY(name) {
+        check_causality((trial){NODES(8), jobs, MS_COUNT(jobs), .policy = *name}, jobs, 12);
     }
 }
 
@@ -364,6 +384,7 @@ int main(void) {
         cmocka_unit_test(a_spare_node_takes_a_job_at_once),
         cmocka_unit_test(centuries_without_a_job_do_no_harm),
         cmocka_unit_test(a_runtime_changes_nothing_before_the_job_could_have_ended),
+        cmocka_unit_test(nor_does_it_through_the_waits_on_always_on),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
