@@ -10,8 +10,11 @@ class Usage:
     megabytes: float  # peak resident memory; never less than this script's own, which it inherits
 
 
-def measure(command: list[str]) -> Usage:
-    quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
+def measure(command: list[str], warns: bool = True) -> Usage:
+    quiet = [
+        (os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_WRONLY, 0)
+        for stream in ([1] if warns else [1, 2])
+    ]
     began = time.perf_counter()
     _, status, usage = os.wait4(
         os.posix_spawn(command[0], command, os.environ, file_actions=quiet), 0

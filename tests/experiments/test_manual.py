@@ -18,17 +18,30 @@ class Manual(Case):
         super().setUp()
         shutil.copytree(EXAMPLES, self.folder, dirs_exist_ok=True)
 
+    def follow(self, page):
+        """Runs the page's commands."""
+        (commands,) = blocks(page, "sh")
+        flags = f"-Wall -Wextra -Werror {shlex.quote(f'-I{ROOT}/include')}"
+        subprocess.run(
+            ["sh", "-ec", commands.replace("$(pkg-config --cflags --libs mosched)", flags)],
+            cwd=self.folder,
+            env=os.environ | {"PATH": f"{BUILD}:{os.environ['PATH']}"},
+            check=True,
+            capture_output=True,
+        )
+
     def test_the_readme_goes_from_a_graph_to_a_checked_schedule(self):
         (self.folder / "build").symlink_to(BUILD)
         shutil.copytree(EXAMPLES, self.folder / "experiments/examples")
         done = subprocess.run(
-            ["sh", "-ec", blocks("README.md", "sh")[1]],
+            ["sh", "-ec", "".join(blocks("README.md", "sh")[1:])],
             cwd=self.folder,
             check=True,
             capture_output=True,
             encoding="utf-8",
         )
         self.assertIn("This is a valid schedule", done.stdout)
+        self.assertIn("energy saved", done.stdout)
 
     def test_the_overrides(self):
         for line in blocks("docs/commands.md", "sh")[0].splitlines():
@@ -62,19 +75,28 @@ class Manual(Case):
     def test_the_plugin_tutorial(self):
         self.write("mine.c", "\n".join(blocks("docs/plugins.md", "c")))
         self.write("compare.yaml", blocks("docs/plugins.md", "yaml")[0])
-        (commands,) = blocks("docs/plugins.md", "sh")
-        flags = f"-Wall -Wextra -Werror {shlex.quote(f'-I{ROOT}/include')}"
-        subprocess.run(
-            ["sh", "-ec", commands.replace("$(pkg-config --cflags --libs mosched)", flags)],
-            cwd=self.folder,
-            env=os.environ | {"PATH": f"{BUILD}:{os.environ['PATH']}"},
-            check=True,
-            capture_output=True,
-        )
+        self.follow("docs/plugins.md")
         rows = self.table("compared/fronts.csv")
         self.assertEqual([row["scheduler"] for row in rows], ["heft", "mine", "mine", "mine"])
         self.assertGreater(float(rows[3]["makespan"]), float(rows[1]["makespan"]))
         self.assertLess(float(rows[3]["energy"]), float(rows[1]["energy"]))
+
+    def test_the_batch_schedulers(self):
+        self.follow("docs/batch.md")
+        fcfs, easy, _ = (float(row["mean_wait"]) for row in self.table("queues/fronts.csv"))
+        self.assertGreater(fcfs, easy)
+        saved = [float(row["energy_saved"]) > 0 for row in self.table("savings/fronts.csv")]
+        self.assertEqual(saved, [False, True, True])
+
+    def test_the_batch_plugin(self):
+        self.follow("docs/batch-plugins.md")
+        rows = self.table("mine/fronts.csv")
+        self.assertEqual([row["power_cycles"] != "0" for row in rows], [False, True] * 2)
+        self.assertLess(float(rows[1]["energy"]), float(rows[0]["energy"]))
+        self.assertNotEqual(rows[2]["mean_wait"], rows[0]["mean_wait"])
+        words = ["jobs.swf", "--plugin", "batch.so", "--scheduler", "first-fit"]
+        (impatient,) = self.front(*words, "--set", "schedulers.patience=0")
+        self.assertEqual(impatient["mean_wait"], rows[0]["mean_wait"])
 
     def test_the_posted_prices(self):
         rows = self.front(self.write("e.yaml", blocks("docs/games.md", "yaml")[0]))
@@ -91,7 +113,7 @@ class Manual(Case):
         self.assertEqual([row["scheduler"] for row in rows], ["heft", "rival"])
 
     def test_every_scheduler_and_option_is_described(self):
-        names = ("schedulers", "searches", "bounds", "games", "batch")
+        names = ("schedulers", "searches", "bounds", "games", "batch", "power")
         pages = (ROOT / f"docs/{name}.md" for name in names)
         page = "".join(path.read_text("utf-8") for path in pages)
         listed = self.json("list")
