@@ -61,7 +61,8 @@ static void nightly(mosched_batch *batch, void *state) {
     const double now = mosched_batch_now(batch);
     const double midnight = DAY * (double)(long long)(now / DAY);
     const bool is_night = now < midnight + *night;
-    for (size_t type = 0; type < mosched_platform_type_count(mosched_batch_platform(batch)); type++) {
+    for (size_t type = 0; type < mosched_platform_type_count(mosched_batch_platform(batch));
+         type++) {
         const mosched_node_state from = is_night ? MOSCHED_NODE_IDLE : MOSCHED_NODE_ASLEEP;
         for (size_t node = mosched_batch_first_node(batch, type, from); node != MOSCHED_NO_NODE;) {
             const size_t next = mosched_batch_next_node(batch, node);
