@@ -173,11 +173,12 @@ mosched_status ms_option_copy(const mosched_option *option, const ms_option_valu
         return ms_option_parse(option, source->text, value, error);
     }
     *value = (ms_option_value){.number = source->number, .is_range = source->is_range};
-    if (source->candidates) {
-        value->candidates = calloc(source->candidate_count, sizeof *value->candidates);
-        MS_TRY(value->candidates ? MOSCHED_OK : MS_NO_MEMORY(error));
+    if (!source->candidates) {
+        return MOSCHED_OK;
     }
-    while (value->candidates && value->candidate_count < source->candidate_count) {
+    value->candidates = calloc(source->candidate_count, sizeof *value->candidates);
+    MS_TRY(value->candidates ? MOSCHED_OK : MS_NO_MEMORY(error));
+    while (value->candidate_count < source->candidate_count) {
         const size_t i = value->candidate_count++;
         MS_TRY(ms_option_copy(option, &source->candidates[i], &value->candidates[i], error));
     }

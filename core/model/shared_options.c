@@ -53,9 +53,8 @@ static const mosched_option POWER_OPTIONS[] = {
 };
 
 static size_t leading_count(const mosched_descriptor *descriptor) {
-    return descriptor->features & (MOSCHED_FEATURE_SEARCH | MOSCHED_FEATURE_BATCH)
-               ? MS_SEARCH_OPTION_COUNT
-               : 0;
+    const bool searches = descriptor->features & (MOSCHED_FEATURE_SEARCH | MOSCHED_FEATURE_BATCH);
+    return searches ? MS_SEARCH_OPTION_COUNT : 0;
 }
 
 static const mosched_option *trailing(const mosched_descriptor *descriptor, size_t index) {

@@ -18,7 +18,7 @@ from statistics import median
 from measure import measure
 from runs import print_table, read_table
 
-PHYSICS = {
+PHYSICS: dict[str, object] = {
     "idle_power": 95,
     "levels": [{"frequency": 1, "power": 190.74}],
     "sleep": {
@@ -50,9 +50,10 @@ def time_script(script: Path, log: Path) -> float:
 
 def simulate(program: Path, log: Path, node: Mapping[str, object], power: str) -> list[float]:
     """The run's seconds, then the whole command's seconds and megabytes."""
+    sized: dict[str, object] = {"name": "node", "count": "log"}
     experiment = {
         "workloads": [str(log.resolve())],
-        "platform": {"node_types": [{"name": "node", "count": "log", **node}]},
+        "platform": {"node_types": [sized | dict(node)]},
         "schedulers": [{"name": "easy", "power": power}],
     }
     with tempfile.TemporaryDirectory() as name:
@@ -70,7 +71,7 @@ def compare(
         script = time_script(options.script, log)
         seconds, whole, megabytes = simulate(options.mosched, log, node, power)
         rounds.append([script, seconds, script / seconds, whole, megabytes])
-    script, seconds, ratio, whole, megabytes = map(median, zip(*rounds))
+    script, seconds, ratio, whole, megabytes = [median(row[i] for row in rounds) for i in range(5)]
     return [
         f"{script:.2f} s",
         f"{seconds:.3f} s",
@@ -82,8 +83,8 @@ def compare(
 
 def write_copies(log: Path, longer: Path) -> None:
     """The same jobs again and again, each time after the last submit."""
-    with (gzip.open if log.suffix == ".gz" else open)(log, "rt", errors="replace") as text:
-        lines = [line for line in text if line.strip()]
+    content = gzip.decompress(log.read_bytes()) if log.suffix == ".gz" else log.read_bytes()
+    lines = [line for line in content.decode(errors="replace").splitlines(True) if line.strip()]
     rows = [line.split(maxsplit=2) for line in lines if not line.lstrip().startswith(";")]
     span = max(int(row[1]) for row in rows)
     with open(longer, "w") as out:
@@ -113,7 +114,7 @@ def main() -> None:
     parser.add_argument("--mosched", type=Path, default=Path("build/mosched"))
     parser.add_argument("--rounds", type=int, default=5)
     options = parser.parse_args()
-    full = {"cores": "log", **PHYSICS}
+    full = PHYSICS | {"cores": "log"}
     cases: list[tuple[Path, Mapping[str, object], str, str]] = [
         (options.plain, {"cores": 1}, "always-on", "none"),
         (options.full, full, "always-on", "all"),

@@ -6,7 +6,7 @@
 #include "schedulers/batch/builtins.h"
 #include "tests/support/site.h"
 
-enum { MOST_ORDERS = 20000 };
+enum { MOST_ORDERS = 20000, EVERY_KIND = 3 * 2 * 2 * SITE_TRAITS };
 
 typedef struct order {
     double time;
@@ -329,7 +329,7 @@ static void check_all(const site *s, const mosched_replay *r, unsigned traits) {
 }
 
 TEST(jobs_keep_the_rules_and_the_accounts_match_an_integration) {
-    for (uint64_t seed = 0; seed < 3 * 2 * 2 * SITE_TRAITS; seed++) {
+    for (uint64_t seed = 0; seed < EVERY_KIND; seed++) {
         const unsigned traits = seed % SITE_TRAITS;
         notes.random = mosched_random_derived(seed, 0, 0);
         site s = site_random(&notes.random, traits);
@@ -373,7 +373,7 @@ static double facility_watts(const site *s, double busy_share) {
 TEST(a_cap_or_a_budget_holds_unless_the_run_warns_and_every_job_ends) {
     static const char *const options[] = {"power_cap", "period_energy"};
     size_t binding = 0;
-    for (uint64_t seed = 0; seed < 3 * 2 * 2 * SITE_TRAITS; seed++) {
+    for (uint64_t seed = 0; seed < EVERY_KIND; seed++) {
         const unsigned traits = seed % SITE_TRAITS & ~(unsigned)SITE_OVERRUNS;
         const bool by_period = seed / SITE_TRAITS % 2;
         const bool sleeps = seed / SITE_TRAITS / 2 % 2;
