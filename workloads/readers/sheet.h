@@ -1,5 +1,5 @@
 /* Graphs from spreadsheets. csv.c finds the tables, sheet_columns.c says what their columns mean,
- * and sheet_tasks.c and sheet_edges.c read them. */
+ * and the other sheet_ files read them. */
 #ifndef MS_READERS_SHEET_H
 #define MS_READERS_SHEET_H
 
@@ -61,6 +61,15 @@ mosched_status ms_sheet_number(const ms_sheet *sheet, const ms_table_row *row, s
 /* The task of this name or, failing that, the only one that differs in letter case; else MS_NONE.
  */
 size_t ms_sheet_task_named(const mosched_graph *graph, const char *text);
+/* The same, but an unknown name is an error. */
+mosched_status ms_sheet_find_task(const ms_sheet *sheet, const ms_table_row *row, const char *name,
+                                  size_t *task, mosched_error *error);
+/* NaN bytes count as none. */
+mosched_status ms_sheet_add_edge(const ms_sheet *sheet, const ms_table_row *row, size_t from,
+                                 size_t to, double bytes, mosched_error *error);
+/* Warns of the columns that were left out, if there are any. */
+mosched_status ms_sheet_note_unused(const ms_sheet *sheet, const ms_tally *unused, const char *what,
+                                    mosched_error *error);
 
 /* A table of tasks, or a cost matrix. */
 mosched_status ms_sheet_read_tasks(const ms_sheet *sheet, mosched_error *error);
@@ -70,6 +79,7 @@ mosched_status ms_sheet_read_neighbours(const ms_sheet *sheet, ms_sheet_role rol
                                         size_t bytes, mosched_error *error);
 /* A list of edges with no header: from, to and perhaps a time. */
 mosched_status ms_sheet_read_bare_list(const ms_sheet *sheet, mosched_error *error);
+mosched_status ms_sheet_read_matrix(const ms_sheet *sheet, mosched_error *error);
 /* An edge matrix, or a list of edges. */
 mosched_status ms_sheet_read_edges(const ms_sheet *sheet, mosched_error *error);
 
