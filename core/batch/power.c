@@ -1,12 +1,13 @@
 /* What a power policy can see and do. */
 #include "core/batch/simulation.h"
 
+/* A scheduler is told nothing, since nodes may get their numbers only afterwards. */
 static bool is_type(const mosched_batch *b, size_t type) {
-    return type < b->problem->platform->type_count;
+    return b->caller == MS_POWER_POLICY && type < b->problem->platform->type_count;
 }
 
 static bool is_node(const mosched_batch *b, size_t node) {
-    return node < b->problem->platform->node_count;
+    return b->caller == MS_POWER_POLICY && node < b->problem->platform->node_count;
 }
 
 bool mosched_batch_manages(const mosched_batch *b, size_t type) {
@@ -58,7 +59,7 @@ double mosched_batch_wake_time(const mosched_batch *b, size_t type) {
 
 static size_t spare_nodes(const mosched_batch *b) {
     size_t count = 0;
-    for (size_t type = 0; is_type(b, type); type++) {
+    for (size_t type = 0; type < b->problem->platform->type_count; type++) {
         const ms_fleet *fleet = &b->machine.fleets[type];
         count += fleet->managed *
                  (fleet->counts[MOSCHED_NODE_IDLE] + fleet->counts[MOSCHED_NODE_WAKING]);
@@ -68,6 +69,9 @@ static size_t spare_nodes(const mosched_batch *b) {
 
 static bool expect_node(mosched_batch *b, size_t node, mosched_node_state state,
                         const char *function) {
+    if (!ms_batch_expect(b, MS_POWER_POLICY, function)) {
+        return false;
+    }
     if (!is_node(b, node)) {
         ms_batch_fault(b, "called %s for node number %zu, which does not exist", function, node);
         return false;
@@ -80,7 +84,7 @@ static bool expect_node(mosched_batch *b, size_t node, mosched_node_state state,
                        managed ? wanted : "of a type that it manages");
         return false;
     }
-    return ms_batch_expect(b, MS_POWER_POLICY, function);
+    return true;
 }
 
 bool mosched_batch_sleep(mosched_batch *b, size_t node) {

@@ -118,7 +118,7 @@ MOSCHED_API double mosched_batch_earliest(mosched_batch *batch, size_t job);
  * since that could help them. Passing over them only saves time. */
 MOSCHED_API size_t mosched_batch_unchanged(const mosched_batch *batch);
 
-/* ---- For power policies ---- */
+/* ---- For power policies; to a scheduler, no node or type exists ---- */
 
 /* Values are only ever appended. */
 typedef enum mosched_node_state {

@@ -5,16 +5,14 @@
 #include "tests/support/site.h"
 
 #define JOBS(...) (const stated_job[]){__VA_ARGS__}, MS_COUNT(((const stated_job[]){__VA_ARGS__}))
-#define STARTS(...)                                                                                \
-    (const double[]) {                                                                             \
-        __VA_ARGS__                                                                                \
-    }
+#define STARTS(...) (const double[]){__VA_ARGS__}, MS_COUNT(((const double[]){__VA_ARGS__}))
 #define TEN "node_types: [{name: n, count: 10}]"
 
 static void check_starts(const site *s, const char *scheduler, const char *const *settings,
-                         const double *starts) {
+                         const double *starts, size_t count) {
     mosched_replay *r = replay_of(s, scheduler, settings);
-    for (size_t job = 0; job < mosched_replay_job_count(r); job++) {
+    assert_int_equal(mosched_replay_job_count(r), count);
+    for (size_t job = 0; job < count; job++) {
         NEAR(mosched_replay_start(r, job), starts[job], 1e-12);
     }
     mosched_replay_free(r);
