@@ -49,6 +49,9 @@ static void build_types(const builder *b) {
         for (size_t i = 0; i < t->used_types; i++) {
             t->by_speed[i] = (uint16_t)keys[i].index;
         }
+        for (size_t origin = 0; origin <= b->platform->type_count; origin++) {
+            t->stretches[origin] = t->speeds[origin] / t->speeds[t->by_speed[0]];
+        }
     }
 }
 
@@ -182,8 +185,7 @@ static mosched_status build_jobs(const builder *b, mosched_notes *notes, mosched
         }
         l.work += logged_runtime * job.width;
         l.work_cut += (logged_runtime - job.runtime) * job.width;
-        t->most_speedup =
-            ms_max(t->most_speedup, t->speeds[t->by_speed[0]] / t->speeds[job.origin]);
+        t->most_speedup = ms_max(t->most_speedup, 1 / t->stretches[job.origin]);
         t->has_shapes |= job.nodes || job.whole_nodes;
         t->splits_nodes |= job.width % b->platform->types[t->by_speed[0]].cores != 0;
         t->jobs[t->job_count++] = job;
@@ -207,6 +209,7 @@ mosched_status ms_batch_tables_build(const mosched_log *log, const mosched_platf
                           .types = MS_NEW(arena, ms_batch_type, types),
                           .by_speed = MS_NEW(arena, uint16_t, types),
                           .speeds = MS_NEW(arena, double, types + 1),
+                          .stretches = MS_NEW(arena, double, types + 1),
                           .pools = ms_arena_alloc(arena, partitions + 1, types * sizeof(bool))};
     if (!arena->failed) {
         build_types(&b);

@@ -30,6 +30,7 @@ typedef struct ms_batch_tables {
     uint16_t *by_speed;  /* the types that have nodes, the fastest first */
     size_t used_types;   /* how many those are */
     double *speeds;      /* by origin */
+    double *stretches;   /* by origin: on the fastest type, at its top level */
     double most_speedup; /* of any job, from the type that it ran on to the fastest */
     bool *pools;         /* [pool][type] */
     size_t cores;

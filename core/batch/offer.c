@@ -45,12 +45,11 @@ static bool keeps_caps(mosched_batch *b, size_t job, const ms_booking *booking) 
 
 /* Where the nodes are numbered later, there is one type, at its top level. */
 static void offer_cores(mosched_batch *b, size_t number) {
-    const ms_batch_tables *tables = &b->problem->batch;
     const ms_batch_job *job = &b->jobs[number];
     b->offer.job = number;
     b->offer.cores = job->width;
     b->offer.start = b->now;
-    b->offer.stretch = tables->speeds[job->origin] / tables->speeds[tables->by_speed[0]];
+    b->offer.stretch = b->problem->batch.stretches[job->origin];
     b->offer.end = b->now + job->estimate * b->offer.stretch;
 }
 
