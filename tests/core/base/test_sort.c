@@ -17,15 +17,17 @@ static double random_key(mosched_random *random, uint64_t kind) {
     return keys[kind % MS_COUNT(keys)];
 }
 
-TEST(sorting_and_the_heap_give_the_same_stable_order) {
+TEST(sorting_the_heap_and_selection_give_the_same_order) {
     static ms_keyed items[2 * MOST];
     static ms_keyed heaped[MOST];
     for (uint64_t seed = 0; seed < 120; seed++) {
         mosched_random random = mosched_random_derived(seed, 0, 0);
         const size_t count = mosched_random_below(&random, seed < 60 ? 40 : MOST);
+        static double numbers[MOST];
         ms_heap heap = {.items = heaped};
         for (size_t i = 0; i < count; i++) {
             items[i] = (ms_keyed){random_key(&random, seed), i};
+            numbers[i] = items[i].key;
             ms_heap_push(&heap, items[i]);
         }
         ms_sort_keyed(items, items + count, count);
@@ -33,12 +35,15 @@ TEST(sorting_and_the_heap_give_the_same_stable_order) {
             assert_int_equal(items[i].index, ms_heap_pop(&heap).index);
             assert_true(i == 0 || items[i - 1].key <= items[i].key);
         }
+        for (size_t rank = 0; rank < count; rank += 1 + count / 7) {
+            SAME(ms_select(numbers, count, rank), items[rank].key);
+        }
     }
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(sorting_and_the_heap_give_the_same_stable_order),
+        cmocka_unit_test(sorting_the_heap_and_selection_give_the_same_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
