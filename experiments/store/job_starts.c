@@ -125,6 +125,7 @@ static mosched_status replay_starts(reader *r, const mosched_registry *registry,
     MS_TRY(read_starts(r, path, error));
     MS_TRY(mosched_registry_find(registry, MOSCHED_KIND_SCHEDULER, "recorded", &recorded, error));
     MS_TRY(mosched_options_create(recorded, &r->options, error));
+    MS_TRY(mosched_options_set(r->options, "anywhere", "true", error));
     MS_TRY(mosched_simulate(r->problem, r->options, NULL, NULL, &r->replay, error));
     return check_room(r, error);
 }

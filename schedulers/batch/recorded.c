@@ -1,18 +1,31 @@
 /* A log's own start times. A real machine's log may show more cores in use than it has. Such a job
  * still starts on time, on the cores that are free, so that the waits are the log's and no core is
- * shared. */
+ * shared. Where sleep or a lower level has made jobs late, others wait for them instead: work that
+ * was dropped would look like energy saved. */
 #include "core/batch/simulation.h"
 #include "schedulers/batch/builtins.h"
+
+#define ROUNDING (1 + 1e-12) /* a start is a sum, so it may miss the end that it follows */
+
+static const mosched_option OPTIONS[] = {
+    {"anywhere", "lets the placement choose a job's node type, whichever it ran on",
+     .type = MOSCHED_OPTION_FLAG}};
 
 typedef struct playback {
     ms_heap due; /* the waiting jobs, by their start */
     size_t seen;
     size_t short_jobs;
     double missing, work; /* core-seconds */
+    uint32_t *cores;      /* a booking's two tables; NULL with `anywhere` */
+    uint16_t *levels;
 } playback;
 
 static double wait_of(const mosched_batch *b, size_t job) {
     return b->problem->log->jobs.items[b->jobs[job].logged].wait;
+}
+
+static double start_in_log(const mosched_batch *b, size_t job) {
+    return b->jobs[job].submit + (isnan(wait_of(b, job)) ? 0 : wait_of(b, job));
 }
 
 static mosched_status begin(mosched_batch *b, const mosched_options *options, void **state,
@@ -21,10 +34,12 @@ static mosched_status begin(mosched_batch *b, const mosched_options *options, vo
     playback *p = *state = mosched_batch_alloc(b, 1, sizeof *p);
     ms_keyed *due = mosched_batch_alloc(b, jobs, sizeof *due);
     size_t unknown = 0;
-    (void)options;
-
     MS_TRY(p && due ? MOSCHED_OK : MS_NO_MEMORY(error));
     p->due.items = due;
+    if (!mosched_options_flag(options, "anywhere")) {
+        p->cores = mosched_batch_alloc(b, b->problem->platform->type_count, sizeof *p->cores);
+        p->levels = mosched_batch_alloc(b, b->problem->platform->type_count, sizeof *p->levels);
+    }
     b->turns = NULL;      /* a job may get fewer cores than its width */
     b->pyss_ties = false; /* it would hear of a job only once there is room for it */
     for (size_t job = 0; job < jobs; job++) {
@@ -43,9 +58,35 @@ static mosched_status begin(mosched_batch *b, const mosched_options *options, vo
     return MOSCHED_OK;
 }
 
-static void start(mosched_batch *b, playback *p, size_t number) {
-    const ms_batch_job *job = &b->jobs[number];
-    ms_offer_force(b, number);
+/* On the type that it ran on, if that is known. */
+static bool offer_as_logged(mosched_batch *b, const playback *p, size_t job) {
+    const size_t origin = b->jobs[job].origin;
+    if (!p->cores || origin == b->problem->platform->type_count) {
+        return ms_offer_make(b, job, NULL);
+    }
+    p->cores[origin] = UINT32_MAX;
+    p->levels[origin] = (uint16_t)ms_level_for(b, job, origin);
+    const bool fits = ms_offer_make(b, job, &(ms_booking){p->cores, p->levels});
+    p->cores[origin] = 0;
+    return fits;
+}
+
+/* True if a job holds cores that it had given back by this time of the log. */
+static bool is_some_job_late(const mosched_batch *b, double time) {
+    const bool delays = b->deciders[MS_POWER_POLICY].calls.decide || b->dvfs->level;
+    for (size_t at = 0; at < b->running.count; at++) {
+        const size_t job = b->running.jobs[at].job;
+        const double end =
+            delays ? start_in_log(b, job) + b->jobs[job].runtime : b->replay->jobs[job].finish;
+        if (end <= time * ROUNDING) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void launch(mosched_batch *b, playback *p) {
+    const ms_batch_job *job = &b->jobs[b->offer.job];
     if (b->offer.cores < job->width) {
         p->short_jobs++;
         p->missing += job->runtime * (double)(job->width - b->offer.cores);
@@ -64,12 +105,19 @@ static void start(mosched_batch *b, playback *p, size_t number) {
 static void decide(mosched_batch *b, void *state) {
     playback *p = state;
     for (; p->seen < b->arrived; p->seen++) {
-        const double wait = wait_of(b, p->seen);
-        ms_heap_push(&p->due,
-                     (ms_keyed){b->jobs[p->seen].submit + (isnan(wait) ? 0 : wait), p->seen});
+        ms_heap_push(&p->due, (ms_keyed){start_in_log(b, p->seen), p->seen});
     }
+    b->caps.allowed_cores = SIZE_MAX; /* a power policy's cap does not move a start either */
     while (p->due.count && p->due.items->key <= b->now) {
-        start(b, p, ms_heap_pop(&p->due).index);
+        const ms_keyed next = *p->due.items;
+        if (!offer_as_logged(b, p, next.index)) {
+            if (is_some_job_late(b, next.key)) {
+                return;
+            }
+            ms_offer_force(b, next.index);
+        }
+        ms_heap_pop(&p->due);
+        launch(b, p);
     }
     if (p->due.count) {
         mosched_batch_remind(b, p->due.items->key);
@@ -78,6 +126,7 @@ static void decide(mosched_batch *b, void *state) {
 
 const mosched_scheduler ms_recorded = {
     .descriptor = {MOSCHED_SCHEDULER("recorded", MOSCHED_FEATURE_BATCH),
-                   .summary = "for job logs: starts each job when the log says that it did"},
+                   .summary = "for job logs: starts each job when the log says that it did",
+                   MOSCHED_OPTIONS(OPTIONS)},
     .batch = {begin, decide},
 };

@@ -291,6 +291,13 @@ class Schedules(LogCase):
         for name in ("mean_wait", "mean_bounded_slowdown", "energy"):
             self.assertAlmostEqual(metrics[name] / float(row[name]), 1)
 
+    def test_evaluate_takes_back_starts_with_decimals(self):
+        self.write("l.swf", swf([(i / 10, (1 + i % 7) / 10, 4) for i in range(200)]))
+        (row,) = self.front("l.swf")
+        self.write("s.csv", self.call("schedule", "out", 0).stdout)
+        metrics = self.json("evaluate", "l.swf", "s.csv")
+        self.assertAlmostEqual(metrics["mean_wait"], float(row["mean_wait"]), 9)
+
     def test_evaluate_refuses_what_cannot_be(self):
         for rows, saying in (
             ("1,0\n2,99\n3,20\n4,5000", "s.csv:3: job '2' cannot start at 99"),

@@ -222,6 +222,44 @@ TEST(recorded_starts_hold_even_where_they_overbook) {
     site_free(&s);
 }
 
+static void record_back_to_back(mosched_log *log) {
+    for (size_t job = 0; job < 3; job++) {
+        OK(mosched_log_set(log, job, MOSCHED_JOB_WAIT, 0, &error));
+    }
+}
+
+/* Job 1 must wake the node, so it still runs at job 2's recorded start. */
+TEST(recorded_jobs_wait_for_those_that_a_policy_made_late) {
+    site s = site_from(BATSIM(1), JOBS({0, 100, 100, 1}, {1000, 50, 50, 1}, {1050, 50, 50, 1}),
+                       record_back_to_back);
+    check_starts(&s, "recorded", MS_KEYS(TIMEOUT(60)), STARTS(0, 1151.52, 1201.52));
+    mosched_replay *r = replay_of(&s, "recorded", MS_KEYS(TIMEOUT(60)));
+    NEAR(metric_of(r, MOSCHED_BUSY_ENERGY), 200 * 190.74, 1e-12);
+    mosched_replay_free(r);
+    site_free(&s);
+}
+
+static void record_old_hosts(mosched_log *log) {
+    record_back_to_back(log);
+    for (size_t job = 0; job < 3; job++) {
+        OK(mosched_log_set_label(log, job, MOSCHED_JOB_HOST, "a7", &error));
+    }
+}
+
+/* The old type has no room for the last job. */
+TEST(a_recorded_job_stays_on_the_type_it_ran_on) {
+    site s = site_from(GENERATIONS, JOBS({0, 100, 100, 4}, {0, 100, 100, 4}, {0, 100, 100, 4}),
+                       record_old_hosts);
+    for (int anywhere = 0; anywhere < 2; anywhere++) {
+        mosched_replay *r =
+            replay_of(&s, "recorded", MS_KEYS("anywhere", anywhere ? "true" : "false"));
+        SAME(mosched_replay_finish(r, 0), anywhere ? 25 : 100);
+        SAME(mosched_replay_finish(r, 2), anywhere ? 100 : 25);
+        mosched_replay_free(r);
+    }
+    site_free(&s);
+}
+
 TEST(a_series_has_the_means_of_each_interval) {
     site s = site_from(TWO_LEVELS, JOBS({10, 150, 150, 1}, {60, 100, 100, 2}), NULL);
     mosched_replay *r = replay_of(&s, "easy", MS_KEYS("series", "100", TIMEOUT(25)));
@@ -247,6 +285,8 @@ int main(void) {
         cmocka_unit_test(a_dvfs_policy_chooses_the_level),
         cmocka_unit_test(a_cap_or_a_budget_makes_a_job_wait_or_slow_down),
         cmocka_unit_test(recorded_starts_hold_even_where_they_overbook),
+        cmocka_unit_test(recorded_jobs_wait_for_those_that_a_policy_made_late),
+        cmocka_unit_test(a_recorded_job_stays_on_the_type_it_ran_on),
         cmocka_unit_test(a_series_has_the_means_of_each_interval),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
