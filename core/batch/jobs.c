@@ -92,6 +92,29 @@ static void find_origins(const builder *b) {
     }
 }
 
+/* A mistyped name would quietly untie the jobs. A log without such labels cannot tell. */
+static mosched_status note_unmatched(const builder *b, mosched_job_label label,
+                                     mosched_notes *notes, mosched_error *error) {
+    const ms_names *names = &b->log->labels[label];
+    const bool are_hosts = label == MOSCHED_JOB_HOST;
+    for (size_t i = 0; i < b->platform->type_count && ms_names_count(names); i++) {
+        const ms_node_type *type = &b->platform->types[i];
+        const char *const *entries = are_hosts ? type->hosts : type->partitions;
+        bool matches = !entries || !*entries;
+        for (size_t name = 0; !matches && name < ms_names_count(names); name++) {
+            matches = lists(entries, ms_names_get(names, name), are_hosts);
+        }
+        if (!matches) {
+            MS_TRY(
+                ms_note(notes, error, type->place,
+                        "the %s of node type '%.80s' match no job; the log has, for one, '%.80s'",
+                        are_hosts ? "hosts" : "partitions",
+                        ms_names_get(&b->platform->type_names, i), ms_names_get(names, 0)));
+        }
+    }
+    return MOSCHED_OK;
+}
+
 static ms_batch_job job_of(const builder *b, size_t index) {
     const ms_logged_job *logged = &b->log->jobs.items[index];
     const uint16_t unknown = (uint16_t)b->platform->type_count;
@@ -223,6 +246,8 @@ mosched_status ms_batch_tables_build(const mosched_log *log, const mosched_platf
     }
     tie_partitions(&b);
     find_origins(&b);
+    MS_TRY(note_unmatched(&b, MOSCHED_JOB_PARTITION, notes, error));
+    MS_TRY(note_unmatched(&b, MOSCHED_JOB_HOST, notes, error));
     return build_jobs(&b, notes, error);
 }
 

@@ -4,6 +4,7 @@
 #include "experiments/campaign/campaign.h"
 #include "experiments/setup/run_inputs.h"
 #include "experiments/store/replay_files.h"
+#include "schedulers/toolkit/front.h"
 
 typedef struct worker {
     const ms_campaign *campaign;
@@ -43,17 +44,34 @@ static bool report_storing(void *context, double share) {
     return report(context, 1);
 }
 
+/* The search kept no warnings. Those of one point will do, since the others' differ in a count. */
+static mosched_status simulate_point(worker *w, const mosched_front *front, size_t index,
+                                     mosched_replay **replay, mosched_error *error) {
+    const mosched_progress progress = {report_storing, w};
+    mosched_notes *notes = NULL;
+    MS_TRY(mosched_notes_create(&notes, error));
+    mosched_status status = mosched_simulate(w->problem, mosched_front_options(front, index),
+                                             &progress, notes, replay, error);
+    const size_t count = mosched_notes_count(front->notes) ? 0 : mosched_notes_count(notes);
+    for (size_t i = 0; i < count && status == MOSCHED_OK; i++) {
+        status = ms_note(front->notes, error, MS_NOWHERE, "at a point of the front, %s",
+                         mosched_notes_get(notes, i));
+    }
+    mosched_notes_free(notes);
+    if (status != MOSCHED_OK) {
+        mosched_replay_free(*replay);
+    }
+    return status;
+}
+
 /* A searched front has no replays, so each is made again, and only one is held at a time. */
 static mosched_status store_replay(worker *w, const ms_finished_run *run, size_t index,
                                    ms_batch_point *point, mosched_error *error) {
     const mosched_replay *replay = mosched_front_replay(run->front, index);
     mosched_replay *made = NULL;
     if (!replay) {
-        const mosched_progress progress = {report_storing, w};
         const mosched_status status =
-            report(w, 1) ? mosched_simulate(w->problem, mosched_front_options(run->front, index),
-                                            &progress, NULL, &made, error)
-                         : MOSCHED_CANCELLED;
+            report(w, 1) ? simulate_point(w, run->front, index, &made, error) : MOSCHED_CANCELLED;
         MS_TRY(status == MOSCHED_CANCELLED ? stopped(w, error) : status);
         replay = made;
     }

@@ -166,6 +166,7 @@ static void write_metrics(const table *t, ms_text *out) {
 /* Two cells: the amount, and its share of the reference's value, if that is not 0. */
 static void add_change(double amount, double reference, ms_scale scale, const char *plus,
                        ms_text *rows) {
+    amount = fabs(amount) > 1e-11 * fabs(reference) ? amount : 0; /* sums in another order */
     const char *sign = amount > 0 ? plus : "";
     ms_text_addf(rows, "\t%s%s\t", sign, ms_scaled(amount, scale, 4).text);
     if (reference != 0) {

@@ -70,10 +70,21 @@ static size_t processors_of(const mosched_log *log) {
     return most;
 }
 
+/* A job that is tied to a number of nodes needs its share on each. */
+static size_t fewest_cores(const mosched_log *log, size_t processors) {
+    size_t fewest = (processors + MS_MAX_NODES - 1) / MS_MAX_NODES;
+    for (size_t i = 0; i < log->jobs.count; i++) {
+        const ms_logged_job *job = &log->jobs.items[i];
+        const size_t each = job->nodes ? (job->width - 1) / job->nodes + 1 : 0;
+        fewest = each > fewest && job->width <= processors ? each : fewest;
+    }
+    return fewest;
+}
+
 /* The mean of the log's nodes. A machine of mixed nodes has no whole mean, so a somewhat smaller
  * number that divides its processors is taken, if there is one. */
 static size_t cores_per_node(const mosched_log *log, size_t processors) {
-    const size_t fewest = (processors + MS_MAX_NODES - 1) / MS_MAX_NODES;
+    const size_t fewest = fewest_cores(log, processors);
     const size_t mean = log->nodes ? processors / log->nodes : 0;
     for (size_t cores = mean; cores >= fewest && 2 * cores > mean; cores--) {
         if (processors % cores == 0) {

@@ -3,6 +3,7 @@ import csv
 import gzip
 import io
 import json
+import re
 import shutil
 import subprocess
 import unittest
@@ -31,6 +32,12 @@ static const mosched_power_policy napper = {
     .calls = {.decide = decide}};
 
 MOSCHED_PLUGIN(&napper.descriptor);
+"""
+# Three hosts are seen, but never in use at once.
+SACCT = """JobID,Submit,Elapsed,NodeList,Partition,NNodes,NCPUS
+1,2024-01-01T00:00:00,00:10:00,cn1,short,1,12
+2,2024-01-01T01:00:00,00:10:00,cn2,short,1,12
+3,2024-01-01T02:00:00,00:10:00,cn3,short,1,12
 """
 
 
@@ -91,6 +98,27 @@ class Defaults(LogCase):
             self.front(self.write("m.swf", swf([(0, 10, processors)], header)))
             self.assertIn(size, self.summary)
             self.assertIn("1 job simulated", self.summary)
+
+    def test_its_nodes_hold_jobs_with_node_counts(self):
+        self.front(self.write("s.txt", SACCT), "--set", "workloads.node_counts=true")
+        self.assertIn("3 jobs simulated, 0 left out", self.summary)
+        self.assertIn("1 node of 12 cores", self.summary)
+
+    def test_partitions_and_hosts_that_match_no_job_are_warned_of(self):
+        self.write("s.txt", SACCT)
+        for keys, warned in (
+            ("partitions: [gpu, short], hosts: 'cn*'", []),
+            ("partitions: shrot, hosts: 'cn*'", ["partitions"]),
+            ("hosts: 'cn[01-16]x'", ["hosts"]),
+        ):
+            platform = f"{{node_types: [{{name: n, cores: 12, {keys}}}]}}"
+            said = self.call("run", "s.txt", "--platform", platform).stderr
+            self.assertEqual(re.findall(r"the (\w+) of node type 'n' match no job", said), warned)
+
+    def test_rounding_is_not_shown_as_a_saving(self):
+        self.write("l.swf", swf([(i / 7, 1 / 3, 3) for i in range(200)]))
+        self.front("l.swf", "--power", "always-on,idle-timeout")
+        self.assertEqual(len(re.findall(r" 0 kWh +0.0% +0 +0.0%", self.summary)), 2)
 
     def test_each_log_keeps_its_size_when_the_machine_is_changed(self):
         self.write("m.swf", swf(header="; MaxProcs: 8\n"))
@@ -247,6 +275,10 @@ class Searches(LogCase):
             for name in ("energy", "mean_wait", "hazard", "asleep_energy"):
                 self.assertEqual(alone[name], row[name])
             self.assertEqual(self.printed(0, out="one"), self.printed(row["id"]))
+
+    def test_a_point_that_breaks_its_cap_is_warned_of(self):
+        done = self.call("run", "l.swf", "--set", "schedulers.power_cap={search: [400, 410]}")
+        self.assertEqual(done.stderr.count("at a point of the front, 4 jobs would break"), 1)
 
     def test_threads_resuming_and_the_resolved_file_change_no_byte(self):
         self.front("e.yaml", "--threads", 1)
