@@ -27,6 +27,7 @@ static void replan(mosched_batch *b, plans *p) {
     const mosched_waiting_job *jobs = NULL;
     const size_t waiting = mosched_batch_queue(b, &jobs);
     ms_planner_rebuild(&p->planner, p->planned);
+    ms_planner_mend(&p->planner, p->planned);
     const size_t count = ms_backfill_sort(&p->order, b, &jobs, waiting, SIZE_MAX);
     for (size_t i = 0; i < count && !b->fault.status; i++) {
         if (jobs[i].job < p->planned) {

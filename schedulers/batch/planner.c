@@ -8,6 +8,7 @@ ms_planner ms_planner_create(mosched_batch *b) {
                         .slots = mosched_batch_alloc(b, jobs, sizeof(ms_slot)),
                         .cores = mosched_batch_alloc(b, jobs, types * sizeof(uint32_t)),
                         .levels = mosched_batch_alloc(b, jobs, types * sizeof(uint16_t)),
+                        .turns = mosched_batch_alloc(b, 2 * jobs, sizeof(ms_keyed)),
                         .least = mosched_batch_alloc(b, types, sizeof(int64_t))};
 }
 
@@ -214,6 +215,35 @@ void ms_planner_add(ms_planner *p, size_t job) {
         p->levels[job * p->free.types + type] = (uint16_t)ms_level_for(p->batch, job, type);
     }
     find_slot(p, job);
+}
+
+static bool is_overbooked(const ms_availability *a) {
+    for (size_t i = 0; i < a->count * a->types; i++) {
+        if (a->free[i] < 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void ms_planner_mend(ms_planner *p, size_t planned) {
+    const mosched_batch *b = p->batch;
+    size_t count = 0;
+    bool is_overdue = false;
+    for (size_t i = 0; i < b->queue.count; i++) {
+        const size_t job = b->queue.jobs[i].job;
+        if (job < planned) {
+            p->turns[count++] = (ms_keyed){p->slots[job].start, job};
+            is_overdue |= p->slots[job].start < b->now;
+        }
+    }
+    if (is_overdue || is_overbooked(&p->free)) {
+        ms_sort_keyed(p->turns, p->turns + count, count);
+        ms_planner_rebuild(p, 0);
+        for (size_t i = 0; i < count && !b->fault.status; i++) {
+            find_slot(p, p->turns[i].index);
+        }
+    }
 }
 
 void ms_planner_move_up(ms_planner *p, size_t job) {

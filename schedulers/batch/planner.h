@@ -16,7 +16,8 @@ typedef struct ms_planner {
     ms_slot *slots;
     uint32_t *cores;
     uint16_t *levels;
-    int64_t *least; /* by type; scratch */
+    int64_t *least;  /* by type; scratch */
+    ms_keyed *turns; /* room to sort the waiting jobs */
 } ms_planner;
 
 /* The batch has a fault if memory ran out. */
@@ -29,6 +30,9 @@ static inline ms_booking ms_booking_of(const ms_planner *planner, size_t job) {
 
 /* Starts again from the jobs that hold nodes, and the slots of the waiting jobs below `planned`. */
 void ms_planner_rebuild(ms_planner *planner, size_t planned);
+/* After that, if a job has missed its slot or outlasts it, books them all anew in the order of
+ * their slots. Moved one by one, the first would fall behind the others, and could starve. */
+void ms_planner_mend(ms_planner *planner, size_t planned);
 /* Gives a new job its levels, and the earliest slot that is free. */
 void ms_planner_add(ms_planner *planner, size_t job);
 /* Gives a job the earliest slot that is free without it. While its own is intact, that is no later.

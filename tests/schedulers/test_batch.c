@@ -208,6 +208,27 @@ TEST(a_cap_or_a_budget_makes_a_job_wait_or_slow_down) {
     site_free(&s);
 }
 
+/* Job 0 runs on until 150, past job 1's slot. Job 2's came after that, and stays there. */
+TEST(conservative_keeps_the_order_of_slots_that_are_missed) {
+    site s =
+        site_from(TEN, JOBS({0, 150, 100, 10}, {1, 50, 50, 10}, {2, 500, 500, 10}), keep_overruns);
+    check_starts(&s, "conservative", NULL, STARTS(0, 150, 200));
+    site_free(&s);
+}
+
+/* Job 1 breaks the cap even alone, so it waits an hour on the empty machine while others come. */
+TEST(conservative_does_not_starve_a_job_that_a_cap_holds_back) {
+    stated_job jobs[60] = {{0, 100, 100, 1}, {1, 100, 100, 2}};
+    for (size_t i = 2; i < MS_COUNT(jobs); i++) {
+        jobs[i] = (stated_job){200 * (double)i, 150, 150, 1};
+    }
+    site s = site_from(TWO_LEVELS, jobs, MS_COUNT(jobs), NULL);
+    mosched_replay *r = replay_of(&s, "conservative", MS_KEYS("power_cap", "250", TIMEOUT(60)));
+    SAME(mosched_replay_start(r, 1), 3700);
+    mosched_replay_free(r);
+    site_free(&s);
+}
+
 static void record_waits(mosched_log *log) {
     OK(mosched_log_set(log, 0, MOSCHED_JOB_WAIT, 7, &error));
     OK(mosched_log_set(log, 1, MOSCHED_JOB_WAIT, 20, &error));
@@ -284,6 +305,8 @@ int main(void) {
         cmocka_unit_test(consolidate_fills_a_node_and_coolest_spreads_the_heat),
         cmocka_unit_test(a_dvfs_policy_chooses_the_level),
         cmocka_unit_test(a_cap_or_a_budget_makes_a_job_wait_or_slow_down),
+        cmocka_unit_test(conservative_keeps_the_order_of_slots_that_are_missed),
+        cmocka_unit_test(conservative_does_not_starve_a_job_that_a_cap_holds_back),
         cmocka_unit_test(recorded_starts_hold_even_where_they_overbook),
         cmocka_unit_test(recorded_jobs_wait_for_those_that_a_policy_made_late),
         cmocka_unit_test(a_recorded_job_stays_on_the_type_it_ran_on),
