@@ -3,10 +3,19 @@
 #include "core/base/math.h"
 #include "core/model/problem.h"
 
+/* Many simulations of a log do the same work, and differ in its sums only by their order. Such a
+ * last digit must not keep a worse point on the front, so 32 bits count. */
+static double without_noise(double value) {
+    int exponent = 0;
+    const double fraction = frexp(value, &exponent);
+    return ldexp(round(ldexp(fraction, 32)), exponent - 32);
+}
+
 ms_score ms_score_of(const mosched_problem *problem, const mosched_metrics *metrics) {
     ms_score score = {.violation = mosched_problem_violation(problem, metrics)};
     for (size_t i = 0; i < problem->objective_count; i++) {
-        score.objective[i] = ms_objective_value(metrics, problem->objectives[i]);
+        const double value = ms_objective_value(metrics, problem->objectives[i]);
+        score.objective[i] = problem->log ? without_noise(value) : value;
     }
     return score;
 }

@@ -280,6 +280,14 @@ class Searches(LogCase):
         done = self.call("run", "l.swf", "--set", "schedulers.power_cap={search: [400, 410]}")
         self.assertEqual(done.stderr.count("at a point of the front, 4 jobs would break"), 1)
 
+    def test_rounding_keeps_no_point_on_the_front(self):
+        self.write(
+            "e.yaml",
+            "workloads: [{generate: jobs, size: 300, processors: 16}]\n"
+            "schedulers: [{name: easy, series: 1h, power_cap: {search: {from: 1 kW, to: 4 kW}}}]\n",
+        )
+        self.assertEqual(self.column(self.front("e.yaml"), "mean_wait"), ["2291.53", "3483.8"])
+
     def test_threads_resuming_and_the_resolved_file_change_no_byte(self):
         self.front("e.yaml", "--threads", 1)
         first = self.read("out/fronts.csv")
