@@ -25,6 +25,10 @@ static inline double ms_min(double a, double b) {
     return a < b ? a : b;
 }
 
+static inline size_t ms_min_size(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
 /* The rest is shared with the vector kernels, which must do the same operations. */
 
 #define MS_INVERSE_LN2 0x1.71547652b82fep0

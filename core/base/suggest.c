@@ -2,11 +2,9 @@
 
 #include <stdio.h>
 
-enum { LONGEST = 128, MOST_EDITS = 4, MOST_LISTED = 16, MOST_SEARCHED = 200000 };
+#include "core/base/math.h"
 
-static size_t least(size_t a, size_t b) {
-    return a < b ? a : b;
-}
+enum { LONGEST = 128, MOST_EDITS = 4, MOST_LISTED = 16, MOST_SEARCHED = 200000 };
 
 /* Edits (insert, delete, replace, swap two neighbours) from a to b, ignoring letter case. Gives
  * up with MS_NONE once it must exceed `most`. */
@@ -25,12 +23,12 @@ static size_t edits_between(ms_span a, ms_span b, size_t most) {
         size_t best = row[0] = i;
         for (size_t j = 1; j <= b.length; j++) {
             const bool differ = ms_lower(a.data[i - 1]) != ms_lower(b.data[j - 1]);
-            row[j] = least(least(above[j], row[j - 1]) + 1, above[j - 1] + differ);
+            row[j] = ms_min_size(ms_min_size(above[j], row[j - 1]) + 1, above[j - 1] + differ);
             if (i > 1 && j > 1 && a.data[i - 1] == b.data[j - 2] &&
                 a.data[i - 2] == b.data[j - 1]) {
-                row[j] = least(row[j], rows[(i - 2) % 3][j - 2] + 1);
+                row[j] = ms_min_size(row[j], rows[(i - 2) % 3][j - 2] + 1);
             }
-            best = least(best, row[j]);
+            best = ms_min_size(best, row[j]);
         }
         if (best > most) {
             return MS_NONE;
@@ -46,7 +44,8 @@ ms_suggestion ms_suggestion_for(const char *typed) {
 
 void ms_suggestion_offer(ms_suggestion *suggestion, const char *known) {
     const ms_span typed = ms_span_of(suggestion->typed);
-    const size_t most = least(least(1 + typed.length / 4, MOST_EDITS), suggestion->distance);
+    const size_t most =
+        ms_min_size(ms_min_size(1 + typed.length / 4, MOST_EDITS), suggestion->distance);
     size_t distance = edits_between(typed, ms_span_of(known), most);
     if (distance == MS_NONE && typed.length >= 4 && strstr(known, suggestion->typed)) {
         distance = MOST_EDITS + 1; /* a part of the name, such as "price" */
@@ -63,7 +62,7 @@ void ms_suggestion_offer(ms_suggestion *suggestion, const char *known) {
 }
 
 void ms_suggestion_offer_names(ms_suggestion *suggestion, const ms_names *known) {
-    for (size_t i = 0; i < least(ms_names_count(known), MOST_SEARCHED); i++) {
+    for (size_t i = 0; i < ms_min_size(ms_names_count(known), MOST_SEARCHED); i++) {
         ms_suggestion_offer(suggestion, ms_names_get(known, i));
     }
 }

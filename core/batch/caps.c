@@ -164,9 +164,8 @@ bool ms_caps_admit(mosched_batch *b, bool last_resort) {
     if (!b->offer.breaks_cap) {
         return true;
     }
-    const bool sleeps = b->deciders[MS_POWER_POLICY].calls.decide != NULL;
     const bool alone = last_resort && b->running.count == 0;
-    const double settled = c->empty_since + (over_cap && sleeps ? PATIENCE : 0);
+    const double settled = c->empty_since + (over_cap && ms_has_power_policy(b) ? PATIENCE : 0);
     const bool fresh = !over_budget || c->empty_since <= b->budgets.start;
     if (over_budget) {
         mosched_batch_remind(b, ms_budgets_turn(&b->budgets));

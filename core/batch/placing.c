@@ -16,10 +16,6 @@ typedef struct placing {
     size_t wanted; /* units */
 } placing;
 
-static size_t smaller(size_t a, size_t b) {
-    return a < b ? a : b;
-}
-
 static void note_waking(mosched_batch *b, size_t first, size_t count) {
     for (size_t node = first; node < first + count; node++) {
         b->offer.wakes |= b->machine.nodes[node].phase != MOSCHED_NODE_IDLE;
@@ -33,8 +29,8 @@ static inline void add_block(placing *p, size_t first, size_t count, size_t core
     ms_offered_blocks(p->b)[offer->block_count++] = (mosched_block){
         .first_node = (uint16_t)first, .node_count = (uint16_t)count, .cores = (uint32_t)cores};
     offer->cores += count * cores;
-    p->wanted -= smaller(units, p->wanted);
-    p->left -= smaller(units, p->left);
+    p->wanted -= ms_min_size(units, p->wanted);
+    p->left -= ms_min_size(units, p->left);
     if (p->fleet->managed && p->b->machine.nodes[first].phase != MOSCHED_NODE_IDLE) {
         note_waking(p->b, first, count);
     }
@@ -43,7 +39,7 @@ static inline void add_block(placing *p, size_t first, size_t count, size_t core
 /* Takes what the job wants of a node with this many free cores, if they are of use. */
 static void take_from(placing *p, size_t node, size_t free) {
     if (p->wanted && ms_units_from(p->demand, free)) {
-        add_block(p, node, 1, p->demand.each ? p->demand.each : smaller(free, p->wanted));
+        add_block(p, node, 1, p->demand.each ? p->demand.each : ms_min_size(free, p->wanted));
     }
 }
 
@@ -55,7 +51,7 @@ static inline size_t take_empty(placing *p, mosched_node_state state) {
     const size_t worth = ms_units_from(p->demand, cores);
     const size_t useful = p->demand.each ? p->wanted + worth - 1 : p->wanted;
     size_t node = set->first;
-    for (size_t nodes = smaller((uint32_t)useful / (uint32_t)worth, p->fleet->counts[state]);
+    for (size_t nodes = ms_min_size((uint32_t)useful / (uint32_t)worth, p->fleet->counts[state]);
          nodes;) {
         node = ms_node_set_next(set, node);
         const size_t count = ms_node_set_stretch(set, node, nodes);
@@ -139,7 +135,7 @@ static bool turn_to(placing *p, size_t type) {
     p->wanted = p->left;
     if (p->quota) {
         const size_t each = p->demand.each ? p->demand.each : 1;
-        p->wanted = smaller(p->left, p->quota[type] / each * p->demand.worth);
+        p->wanted = ms_min_size(p->left, p->quota[type] / each * p->demand.worth);
     }
     return p->wanted && p->demand.worth && p->fleet->free_cores &&
            ms_may_use(&problem->batch, problem->platform, p->job, type);

@@ -7,11 +7,10 @@ enum { MOST_SAMPLES = 10000000 };
 static ms_sample sums_at(mosched_batch *b, double time) {
     const ms_accounts *accounts = &b->machine.accounts;
     const mosched_platform *platform = b->problem->platform;
-    const size_t held = b->problem->batch.cores - b->machine.free_cores;
     ms_sample sums = {.time = time,
                       .waiting_jobs = b->queued_seconds + (double)b->queue.count * (time - b->now),
-                      .held_cores =
-                          b->tallies[MOSCHED_HELD_CORE_SECONDS] + (double)held * (time - b->now),
+                      .held_cores = b->tallies[MOSCHED_HELD_CORE_SECONDS] +
+                                    (double)ms_held_cores(b) * (time - b->now),
                       .top_temperature = -INFINITY};
     ms_accounts_catch_up(accounts, time);
     for (size_t node = 0; node < platform->node_count; node++) {

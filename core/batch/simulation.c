@@ -207,8 +207,7 @@ static void move_to(mosched_batch *b, double time) {
     if (b->budgets.apply) {
         ms_budgets_spend(b, time);
     }
-    const size_t held = b->problem->batch.cores - b->machine.free_cores;
-    b->tallies[MOSCHED_HELD_CORE_SECONDS] += (double)held * (time - b->now);
+    b->tallies[MOSCHED_HELD_CORE_SECONDS] += (double)ms_held_cores(b) * (time - b->now);
     b->queued_seconds += (double)b->queue.count * (time - b->now);
     b->now = time;
 }
@@ -227,7 +226,7 @@ static void take_instant(mosched_batch *b) {
     if (b->more_may_fit) {
         call_scheduler(b);
     }
-    if (b->deciders[MS_POWER_POLICY].calls.decide && b->ended < b->problem->batch.job_count) {
+    if (ms_has_power_policy(b) && b->ended < b->problem->batch.job_count) {
         call(b, MS_POWER_POLICY);
         if (b->more_may_fit) {
             call_scheduler(b);
@@ -251,7 +250,7 @@ static void step(mosched_batch *b) {
                        mosched_log_job_name(b->problem->log, b->jobs[b->queue.jobs->job].logged));
         return;
     }
-    if (b->deciders[MS_POWER_POLICY].calls.decide) {
+    if (ms_has_power_policy(b)) {
         time = ms_min(ms_min(time, b->deciders[MS_POWER_POLICY].reminder),
                       ms_machine_next_change(&b->machine));
     }

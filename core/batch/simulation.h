@@ -151,6 +151,15 @@ void ms_series_record(mosched_batch *batch, double time);
 /* Records what is left of the last. */
 void ms_series_close(mosched_batch *batch);
 
+/* False for `always-on` too, which is never called. */
+static inline bool ms_has_power_policy(const mosched_batch *batch) {
+    return batch->deciders[MS_POWER_POLICY].calls.decide != NULL;
+}
+
+static inline size_t ms_held_cores(const mosched_batch *batch) {
+    return batch->problem->batch.cores - batch->machine.free_cores;
+}
+
 static inline double ms_bounded_slowdown(const ms_batch_job *job, const ms_job_record *record) {
     return ms_max(1, (record->finish - job->submit) / ms_max(job->runtime, MS_SLOWDOWN_FLOOR));
 }

@@ -73,7 +73,7 @@ static bool offer_as_logged(mosched_batch *b, const playback *p, size_t job) {
 
 /* True if a job holds cores that it had given back by this time of the log. */
 static bool is_some_job_late(const mosched_batch *b, double time) {
-    const bool delays = b->deciders[MS_POWER_POLICY].calls.decide || b->dvfs->level;
+    const bool delays = ms_has_power_policy(b) || b->dvfs->level;
     for (size_t at = 0; at < b->running.count; at++) {
         const size_t job = b->running.jobs[at].job;
         const double end =
