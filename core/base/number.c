@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "core/base/everyday.h"
+
 enum { LONGEST_NUMBER = 400, LARGEST_EXPONENT = 100000 };
 
 ms_locale ms_locale_enter(void) {
@@ -91,6 +93,9 @@ bool ms_number_parse(ms_span text, double *number) {
 
 ms_digits ms_exact(double number) {
     ms_digits result;
+    if (ms_write_everyday(number, result.text)) {
+        return result;
+    }
     const ms_locale locale = ms_locale_enter();
     for (int digits = 15; digits <= 17; digits++) {
         (void)snprintf(result.text, sizeof result.text, "%.*g", digits, number);

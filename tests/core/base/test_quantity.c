@@ -75,11 +75,41 @@ TEST(written_numbers_read_back_exactly) {
     assert_string_equal(ms_exact(100000).text, "100000");
 }
 
+static void expect_text_of_printf(double number) {
+    char text[32];
+    for (int digits = 15; digits == 15 || strtod(text, NULL) != number; digits++) {
+        (void)snprintf(text, sizeof text, "%.*g", digits, number);
+    }
+    assert_string_equal(ms_exact(number).text, text);
+}
+
+static void expect_neighbours_too(double number) {
+    expect_text_of_printf(number);
+    expect_text_of_printf(nextafter(number, 0));
+    expect_text_of_printf(-nextafter(number, INFINITY));
+}
+
+TEST(everyday_numbers_are_written_as_printf_does) {
+    mosched_random random = mosched_random_seeded(4, 4);
+    for (int power = -20; power < 60; power++) {
+        expect_neighbours_too(ldexp(1, power));
+        expect_neighbours_too(pow(10, power % 17));
+    }
+    for (int i = 0; i < 10000; i++) {
+        const double number = ldexp(mosched_random_unit(&random), i % 67 - 12);
+        expect_text_of_printf(number);
+        expect_neighbours_too(strtod(ms_rounded(number, 1 + i % 17).text, NULL));
+        /* A short binary fraction ends in a 5, so its rounding is a tie. */
+        expect_text_of_printf(ldexp(floor(ldexp(number, i % 23)), -(i % 23)));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(units_convert_exactly),
         cmocka_unit_test(what_is_no_quantity_is_refused),
         cmocka_unit_test(written_numbers_read_back_exactly),
+        cmocka_unit_test(everyday_numbers_are_written_as_printf_does),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
