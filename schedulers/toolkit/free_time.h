@@ -1,7 +1,8 @@
 /* One node's free time: the gaps between its tasks, and all time after the last.
  *
  * The gaps form a treap in which each subtree knows its longest gap, so finding the first that fits
- * and splitting it take logarithmic time. */
+ * and splitting it take logarithmic time. They also form a list from the last one back, which
+ * answers sooner when a task is ready near the end. */
 #ifndef MS_TOOLKIT_FREE_TIME_H
 #define MS_TOOLKIT_FREE_TIME_H
 
@@ -11,7 +12,9 @@
 typedef struct ms_gap {
     double from, to;
     double longest;          /* in this subtree, rounded up */
-    uint32_t earlier, later; /* in the pool */
+    uint32_t earlier, later; /* its subtrees, in the pool */
+    uint32_t previous;       /* in time */
+    uint32_t weight;         /* the heap order, which balances the tree */
 } ms_gap;
 
 /* The gaps of all nodes. Number 0 stands for none. */
@@ -26,7 +29,8 @@ typedef struct ms_gap_pool {
 typedef struct ms_free_time {
     double free_at;
     double gaps_end; /* no gap ends later */
-    uint32_t root;
+    uint32_t root, last;
+    uint32_t appended; /* how many gaps were added at the end */
 } ms_free_time;
 
 void ms_gap_pool_clear(ms_gap_pool *pool);

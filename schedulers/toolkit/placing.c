@@ -105,8 +105,34 @@ static mosched_placement first_to_finish(const mosched_builder *builder, size_t 
     return best;
 }
 
-/* The same where no node is shared, no task is tied, and all links are alike. The ends of the nodes
- * come first, since the best of those spares most searches for a gap. */
+typedef struct offer {
+    size_t node;
+    double start, finish;
+} offer;
+
+/* A gap on this node for the task of the builder's `arrival`, if that beats the lead. Ties go to
+ * the first node, and on one node to the gap. */
+static inline offer or_gap_on(const mosched_builder *builder, offer lead, size_t node,
+                              double ready) {
+    const ms_tables *tables = &builder->problem->tables;
+    const ms_free_time *free_time = &builder->bookings.nodes[node];
+    const double seconds = ms_top_time(tables, builder->arrival.task, tables->nodes[node].type);
+    const bool may_win =
+        node <= lead.node ? ready + seconds <= lead.finish : ready + seconds < lead.finish;
+    if (!may_win || ready + seconds > free_time->gaps_end) {
+        return lead;
+    }
+    const ms_gap *gap =
+        ms_free_time_gap_by(free_time, &builder->bookings.gaps, ready, seconds, lead.finish);
+    const double start = gap ? ms_max(gap->from, ready) : INFINITY;
+    const bool wins =
+        start + seconds < lead.finish || (start + seconds == lead.finish && node <= lead.node);
+    return wins ? (offer){node, start, start + seconds} : lead;
+}
+
+/* The same as first_to_finish where no node is shared, no task is tied, and all links are alike.
+ * The ends of the nodes come first, and then the gaps of the node that has the last input, since
+ * the best of those spares most other searches. */
 static mosched_placement first_to_finish_alone(const mosched_builder *builder, size_t task,
                                                mosched_fit fit) {
     const ms_tables *tables = &builder->problem->tables;
@@ -121,23 +147,17 @@ static mosched_placement first_to_finish_alone(const mosched_builder *builder, s
         best = end < finish ? node : best;
         finish = ms_min(end, finish);
     }
-    double start = ms_max(free_times[best].free_at, ms_arrival_on(&at, best));
-    for (size_t node = 0; fit == MOSCHED_INSERT && node < nodes; node++) {
-        const double seconds = ms_top_time(tables, task, tables->nodes[node].type);
-        const double ready = ms_arrival_on(&at, node);
-        const bool may_win = node <= best ? ready + seconds <= finish : ready + seconds < finish;
-        if (may_win && ready + seconds <= free_times[node].gaps_end) {
-            const ms_gap *gap = ms_free_time_gap_by(&free_times[node], &builder->bookings.gaps,
-                                                    ready, seconds, finish);
-            const double begin = gap ? ms_max(gap->from, ready) : INFINITY;
-            if (begin + seconds < finish || (begin + seconds == finish && node <= best)) {
-                best = node;
-                start = begin;
-                finish = begin + seconds;
-            }
+    offer lead = {best, ms_max(free_times[best].free_at, ms_arrival_on(&at, best)), finish};
+    if (fit == MOSCHED_INSERT) {
+        if (at.node != MS_NONE) {
+            lead = or_gap_on(builder, lead, at.node, at.on_node);
+        }
+        for (size_t node = 0; node < nodes; node++) {
+            lead = node == at.node ? lead : or_gap_on(builder, lead, node, at.elsewhere);
         }
     }
-    return (mosched_placement){step_of(task, best, tables->nodes[best].levels - 1U), start, finish};
+    return (mosched_placement){step_of(task, lead.node, tables->nodes[lead.node].levels - 1U),
+                               lead.start, lead.finish};
 }
 
 mosched_placement mosched_builder_earliest_finish(mosched_builder *builder, size_t task,
