@@ -184,8 +184,9 @@ void ms_options_digest(const mosched_options *options, ms_digest *digest) {
         const mosched_option *option = ms_option_at(options->descriptor, i);
         const char *policy = option->type == MOSCHED_OPTION_POLICY ? options->values[i].text : NULL;
         if (is_given(&options->values[i]) && !(policy && ms_equal(policy, MS_NO_POLICY)) &&
-            option != &MS_SEARCH_OPTIONS[0] && option != &MS_SEARCH_OPTIONS[3] &&
-            option != &MS_SLACK_OPTION && option->type != MOSCHED_OPTION_PATH) {
+            option != &MS_SEARCH_OPTIONS[MS_EVALUATIONS_OPTION] &&
+            option != &MS_SEARCH_OPTIONS[MS_TRACE_OPTION] && option != &MS_SLACK_OPTION &&
+            option->type != MOSCHED_OPTION_PATH) {
             ms_digest_string(digest, option->name);
             ms_option_digest(&options->values[i], digest);
         }

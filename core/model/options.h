@@ -15,7 +15,13 @@
 #define MS_ROOM_OPTION "room_temperature"
 #define MS_NO_POLICY "none"
 
-enum { MS_SEARCH_OPTION_COUNT = 4 };
+enum {
+    MS_EVALUATIONS_OPTION,
+    MS_SECONDS_OPTION,
+    MS_POINTS_OPTION,
+    MS_TRACE_OPTION,
+    MS_SEARCH_OPTION_COUNT
+};
 extern const mosched_option MS_SEARCH_OPTIONS[MS_SEARCH_OPTION_COUNT];
 /* Every scheduler of graphs has it; the runner acts on it. */
 extern const mosched_option MS_SLACK_OPTION;

@@ -11,12 +11,15 @@
 #include "core/model/registry.h"
 #include "mosched/version.h"
 
+static bool are_namesakes(const mosched_descriptor *a, const mosched_descriptor *b) {
+    return a->kind == b->kind && ms_equal(a->name, b->name);
+}
+
 /* Among the first `count`; MS_NONE if none has its name. */
 static size_t namesake(const mosched_registry *registry, size_t count,
                        const mosched_descriptor *descriptor) {
     for (size_t i = 0; i < count; i++) {
-        const mosched_descriptor *other = registry->entries.items[i].descriptor;
-        if (other->kind == descriptor->kind && ms_equal(other->name, descriptor->name)) {
+        if (are_namesakes(registry->entries.items[i].descriptor, descriptor)) {
             return i;
         }
     }
@@ -38,8 +41,7 @@ static mosched_status add_descriptor(mosched_registry *registry, const void *han
     mosched_options_free(defaults);
     for (size_t i = 0; i < registry->entries.count; i++) {
         const ms_registered *other = &registry->entries.items[i];
-        if (other->plugin && other->descriptor->kind == descriptor->kind &&
-            ms_equal(other->descriptor->name, descriptor->name)) {
+        if (other->plugin && are_namesakes(other->descriptor, descriptor)) {
             return MS_BAD(error, MS_NOWHERE, "a plugin already has a %s named '%s'",
                           ms_kind_name(descriptor->kind), descriptor->name);
         }

@@ -5,13 +5,16 @@
 #include "core/model/order.h"
 
 const mosched_option MS_SEARCH_OPTIONS[MS_SEARCH_OPTION_COUNT] = {
-    {"evaluations", "the most candidates to score; the default holds unless seconds is given",
-     MOSCHED_OPTION_INTEGER, .low = 1, .high = MS_LARGEST_WHOLE},
-    {"seconds", "the most wall time to take; results then vary from run to run",
-     MOSCHED_OPTION_DURATION, .low = 1e-6, .high = 1e9},
-    {"points", "the most points to return", MOSCHED_OPTION_INTEGER, "100", .low = 1, .high = 10000},
-    {MS_TRACE, "log the hypervolume against the effort, in trace.csv", MOSCHED_OPTION_FLAG,
-     .preset = "false"},
+    [MS_EVALUATIONS_OPTION] =
+        {"evaluations", "the most candidates to score; the default holds unless seconds is given",
+         MOSCHED_OPTION_INTEGER, .low = 1, .high = MS_LARGEST_WHOLE},
+    [MS_SECONDS_OPTION] = {"seconds",
+                           "the most wall time to take; results then vary from run to run",
+                           MOSCHED_OPTION_DURATION, .low = 1e-6, .high = 1e9},
+    [MS_POINTS_OPTION] = {"points", "the most points to return", MOSCHED_OPTION_INTEGER, "100",
+                          .low = 1, .high = 10000},
+    [MS_TRACE_OPTION] = {MS_TRACE, "log the hypervolume against the effort, in trace.csv",
+                         MOSCHED_OPTION_FLAG, .preset = "false"},
 };
 
 const mosched_option MS_SLACK_OPTION = {
