@@ -1,3 +1,5 @@
+#include <stdio.h>
+
 #include "core/base/quantity.h"
 #include "tests/support/check.h"
 
