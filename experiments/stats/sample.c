@@ -7,7 +7,7 @@
 #include "core/base/distributions.h"
 #include "core/base/memory.h"
 
-double ms_sorted_quantile(ms_sample sorted, double share) {
+double ms_sorted_quantile(ms_numbers sorted, double share) {
     if (sorted.count == 0) {
         return NAN;
     }
@@ -26,7 +26,7 @@ static double level_without(size_t dropped, size_t count) {
     return 1 - 2 * ms_fair_coin_tail(dropped, count);
 }
 
-static ms_interval median_interval(ms_sample sorted, double level) {
+static ms_interval median_interval(ms_numbers sorted, double level) {
     size_t dropped = 0;
     for (size_t too_many = (sorted.count + 1) / 2; too_many - dropped > 1;) {
         const size_t middle = (dropped + too_many) / 2;
@@ -44,7 +44,7 @@ static int by_value(const void *a, const void *b) {
     return MS_ORDER(*(const double *)a, *(const double *)b);
 }
 
-mosched_status ms_summarize_sample(ms_sample sample, double level, ms_sample_summary *summary,
+mosched_status ms_summarize_sample(ms_numbers sample, double level, ms_sample_summary *summary,
                                    mosched_error *error) {
     if (sample.count == 0) {
         *summary = (ms_sample_summary){NAN, NAN, NAN, NAN, NAN, {NAN, NAN, 0}};
@@ -56,7 +56,7 @@ mosched_status ms_summarize_sample(ms_sample sample, double level, ms_sample_sum
     }
     memcpy(values, sample.values, sample.count * sizeof *values);
     ms_sort(values, sample.count, sizeof *values, by_value);
-    const ms_sample sorted = {values, sample.count};
+    const ms_numbers sorted = {values, sample.count};
     *summary = (ms_sample_summary){.least = values[0],
                                    .lower_quartile = ms_sorted_quantile(sorted, 0.25),
                                    .median = ms_sorted_quantile(sorted, 0.5),

@@ -5,10 +5,10 @@
 #include "core/base/error.h"
 
 /* Borrowed, in any order. */
-typedef struct ms_sample {
+typedef struct ms_numbers {
     const double *values;
     size_t count;
-} ms_sample;
+} ms_numbers;
 
 typedef struct ms_interval {
     double low, high;
@@ -25,9 +25,9 @@ typedef struct ms_sample_summary {
 } ms_sample_summary;
 
 /* `level` is such as 0.95. Quartiles are interpolated as NumPy's and R's are by default. */
-mosched_status ms_summarize_sample(ms_sample sample, double level, ms_sample_summary *summary,
+mosched_status ms_summarize_sample(ms_numbers sample, double level, ms_sample_summary *summary,
                                    mosched_error *error);
 /* The same interpolation, for a sample in rising order. `share` is from 0 to 1. */
-double ms_sorted_quantile(ms_sample sorted, double share);
+double ms_sorted_quantile(ms_numbers sorted, double share);
 
 #endif

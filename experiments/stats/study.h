@@ -4,7 +4,7 @@
 
 #include "core/pareto/directions.h"
 #include "core/pareto/indicators.h"
-#include "experiments/stats/study_statistics.h"
+#include "experiments/stats/wilcoxon.h"
 #include "experiments/store/plan.h"
 
 typedef struct ms_study_settings {

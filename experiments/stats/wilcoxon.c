@@ -82,7 +82,7 @@ static double marked_sum(const ms_keyed *ranks, size_t count) {
     return sum;
 }
 
-mosched_status ms_rank_sum_test(ms_sample a, ms_sample b, ms_rank_test *test,
+mosched_status ms_rank_sum_test(ms_numbers a, ms_numbers b, ms_rank_test *test,
                                 mosched_error *error) {
     *test = (ms_rank_test){.p = 1, .is_exact = true};
     if (a.count == 0 || b.count == 0) {
@@ -110,7 +110,7 @@ mosched_status ms_rank_sum_test(ms_sample a, ms_sample b, ms_rank_test *test,
     return status;
 }
 
-mosched_status ms_signed_rank_test(ms_sample a, ms_sample b, ms_rank_test *test,
+mosched_status ms_signed_rank_test(ms_numbers a, ms_numbers b, ms_rank_test *test,
                                    mosched_error *error) {
     ms_keyed *ranks = calloc(2 * a.count + 1, sizeof *ranks);
     if (!ranks) {
@@ -136,12 +136,4 @@ mosched_status ms_signed_rank_test(ms_sample a, ms_sample b, ms_rank_test *test,
 
 double ms_a12(const ms_rank_test *rank_sum, size_t a_count, size_t b_count) {
     return a_count && b_count ? rank_sum->statistic / ((double)a_count * (double)b_count) : 0.5;
-}
-
-const char *ms_a12_magnitude(double a12) {
-    const double larger = ms_max(a12, 1 - a12) + 1e-12; /* 1 - 0.29 rounds to below 0.71 */
-    return larger >= 0.71   ? "large"
-           : larger >= 0.64 ? "medium"
-           : larger >= 0.56 ? "small"
-                            : "negligible";
 }

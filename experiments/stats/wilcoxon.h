@@ -21,16 +21,14 @@ enum {
 };
 
 /* For independent samples. The statistic is Mann and Whitney's U of `a`. */
-mosched_status ms_rank_sum_test(ms_sample a, ms_sample b, ms_rank_test *test, mosched_error *error);
+mosched_status ms_rank_sum_test(ms_numbers a, ms_numbers b, ms_rank_test *test, mosched_error *error);
 /* For pairs: the samples have equal counts. Equal pairs are dropped, as Wilcoxon did. The statistic
  * is the sum of the ranks of the pairs in which `a` is the higher. */
-mosched_status ms_signed_rank_test(ms_sample a, ms_sample b, ms_rank_test *test,
+mosched_status ms_signed_rank_test(ms_numbers a, ms_numbers b, ms_rank_test *test,
                                    mosched_error *error);
 
 /* Vargha and Delaney's A12, from the rank-sum test of samples with these counts: the chance that a
  * value of `a` is above one of `b`, with a tie as half. 0.5 if a sample is empty. */
 double ms_a12(const ms_rank_test *rank_sum, size_t a_count, size_t b_count);
-/* "negligible", or from 0.56, 0.64 and 0.71 on "small", "medium" and "large"; alike below 0.5. */
-const char *ms_a12_magnitude(double a12);
 
 #endif

@@ -7,15 +7,15 @@
 #include "tests/support/check.h"
 
 #define VALUES(...) ((const double[]){__VA_ARGS__})
-#define SAMPLE(...) ((ms_sample){VALUES(__VA_ARGS__), MS_COUNT(VALUES(__VA_ARGS__))})
+#define SAMPLE(...) ((ms_numbers){VALUES(__VA_ARGS__), MS_COUNT(VALUES(__VA_ARGS__))})
 #define DISTINCT_A SAMPLE(1.1, 2.9, 0.4, 3.3, 2.2, 1.7, 0.9, 2.5)
 #define DISTINCT_B SAMPLE(2.7, 3.95, 1.2, 3.1, 4.4, 3.6, 2.85, 2.4)
 #define TIED_A SAMPLE(1, 2, 2, 3, 3, 3, 5, 1, 4)
 
-typedef mosched_status (*rank_test)(ms_sample, ms_sample, ms_rank_test *, mosched_error *);
+typedef mosched_status (*rank_test)(ms_numbers, ms_numbers, ms_rank_test *, mosched_error *);
 
 /* Both ways round. */
-static void expect(rank_test test, ms_sample a, ms_sample b, ms_rank_test known) {
+static void expect(rank_test test, ms_numbers a, ms_numbers b, ms_rank_test known) {
     ms_rank_test found;
     OK(test(a, b, &found, &error));
     SAME(found.statistic, known.statistic);
@@ -28,11 +28,11 @@ static void expect(rank_test test, ms_sample a, ms_sample b, ms_rank_test known)
 }
 
 /* [i * step % modulus for i in range(count)] */
-static ms_sample cycle(double *values, size_t count, size_t step, size_t modulus) {
+static ms_numbers cycle(double *values, size_t count, size_t step, size_t modulus) {
     for (size_t i = 0; i < count; i++) {
         values[i] = (double)(i * step % modulus);
     }
-    return (ms_sample){values, count};
+    return (ms_numbers){values, count};
 }
 
 TEST(rank_sums_equal_scipys) {
@@ -65,8 +65,8 @@ TEST(signed_ranks_equal_scipys) {
 TEST(samples_that_do_not_overlap_get_the_least_p) {
     double values[60];
     cycle(values, 60, 1, 60);
-    const ms_sample low = {values, 30};
-    const ms_sample high = {values + 30, 30};
+    const ms_numbers low = {values, 30};
+    const ms_numbers high = {values + 30, 30};
     const double sixty_choose_thirty = 118264581564861424.0;
     expect(ms_rank_sum_test, high, low, (ms_rank_test){900, 2 / sixty_choose_thirty, true, 1});
     expect(ms_signed_rank_test, high, low, (ms_rank_test){465, 0x1p-29, true, 1});
@@ -74,13 +74,13 @@ TEST(samples_that_do_not_overlap_get_the_least_p) {
 
 TEST(nothing_tells_equal_or_empty_samples_apart) {
     static const double zeros[200];
-    const ms_sample infinite = SAMPLE(INFINITY, INFINITY);
-    const ms_sample many = {zeros, 200};
+    const ms_numbers infinite = SAMPLE(INFINITY, INFINITY);
+    const ms_numbers many = {zeros, 200};
     expect(ms_rank_sum_test, infinite, infinite, (ms_rank_test){2, 1, true, 0});
     expect(ms_rank_sum_test, many, many, (ms_rank_test){20000, 1, false, 0});
-    expect(ms_rank_sum_test, many, (ms_sample){0}, (ms_rank_test){0, 1, true, 0});
+    expect(ms_rank_sum_test, many, (ms_numbers){0}, (ms_rank_test){0, 1, true, 0});
     expect(ms_signed_rank_test, infinite, infinite, (ms_rank_test){0, 1, true, 0});
-    expect(ms_signed_rank_test, (ms_sample){0}, (ms_sample){0}, (ms_rank_test){0, 1, true, 0});
+    expect(ms_signed_rank_test, (ms_numbers){0}, (ms_numbers){0}, (ms_rank_test){0, 1, true, 0});
 }
 
 TEST(a12_counts_pairs_and_has_words) {
@@ -88,13 +88,9 @@ TEST(a12_counts_pairs_and_has_words) {
     OK(ms_rank_sum_test(SAMPLE(1, 3), SAMPLE(0, 1, 2, 4), &test, &error));
     SAME(ms_a12(&test, 2, 4), 4.5 / 8);
     SAME(ms_a12(&test, 2, 0), 0.5);
-    assert_string_equal(ms_a12_magnitude(0.559), "negligible");
-    assert_string_equal(ms_a12_magnitude(0.44), "small");
-    assert_string_equal(ms_a12_magnitude(0.64), "medium");
-    assert_string_equal(ms_a12_magnitude(0.29), "large");
 }
 
-static ms_sample_summary summary_of(ms_sample sample) {
+static ms_sample_summary summary_of(ms_numbers sample) {
     ms_sample_summary summary;
     OK(ms_summarize_sample(sample, 0.95, &summary, &error));
     return summary;
@@ -114,7 +110,7 @@ TEST(medians_come_with_the_level_reached) {
     NEAR(s.interval.level, 1 - 2.0 / 32, 1e-14);
     s = summary_of(SAMPLE(7));
     assert_true(s.median == 7 && s.interval.high == 7 && s.interval.level == 0);
-    assert_true(isnan(summary_of((ms_sample){0}).median));
+    assert_true(isnan(summary_of((ms_numbers){0}).median));
 }
 
 TEST(friedmans_test_equals_scipys) {
