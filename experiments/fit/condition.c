@@ -3,6 +3,7 @@
 #include <fnmatch.h>
 
 #include "core/text/calendar.h"
+#include "experiments/fit/cells.h"
 
 static const char *trimmed(ms_arena *arena, const char *text, size_t length) {
     while (length && text[length - 1] == ' ') {
@@ -75,7 +76,7 @@ mosched_status ms_condition_test(const ms_condition *condition, const ms_table *
         return MOSCHED_OK;
     }
     double number = NAN;
-    if (!ms_date_parse(ms_span_of(cell), &number)) {
+    if (!ms_cell_is_missing(cell) && !ms_date_parse(ms_span_of(cell), &number)) {
         MS_TRY(ms_table_number(table, row, condition->column, MS_ANY(MS_PLAIN), &number, error));
     }
     *holds = (condition->if_less && number < condition->bound) ||

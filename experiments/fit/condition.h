@@ -14,8 +14,8 @@ typedef struct ms_condition {
 
 mosched_status ms_condition_parse(const char *text, const char *flag, ms_arena *arena,
                                   ms_condition *condition, mosched_error *error);
-/* Numbers are compared as the file has them, in its own unit. An empty cell passes no comparison.
- */
+/* Numbers are compared as the file has them, in its own unit. A missing reading passes no
+ * comparison. */
 mosched_status ms_condition_test(const ms_condition *condition, const ms_table *table,
                                  const ms_table_row *row, bool *holds, mosched_error *error);
 

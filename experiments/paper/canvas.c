@@ -48,15 +48,24 @@ static void add_drawable(ms_text *out, const char *text) {
     }
 }
 
+/* Adds any text as a quoted string that is drawn as it is. */
+static void add_label_text(ms_canvas *canvas, const char *text) {
+    ms_text printable = {0};
+    ms_text drawable = {0};
+    ms_text_add_printable(&printable, text);
+    add_drawable(&drawable, ms_text_string(&printable));
+    ms_gnuplot_add_string(&canvas->commands, ms_text_string(&drawable));
+    canvas->commands.failed = canvas->commands.failed || printable.failed || drawable.failed;
+    ms_text_free(&printable);
+    ms_text_free(&drawable);
+}
+
 void ms_canvas_add_name(ms_canvas *canvas, size_t series) {
     ms_text name = {0};
-    ms_text drawable = {0};
     ms_add_shortened(&name, name_of(canvas, series), LONGEST_NAME);
-    add_drawable(&drawable, ms_text_string(&name));
-    ms_gnuplot_add_string(&canvas->commands, ms_text_string(&drawable));
-    canvas->commands.failed = canvas->commands.failed || name.failed || drawable.failed;
+    add_label_text(canvas, ms_text_string(&name));
+    canvas->commands.failed = canvas->commands.failed || name.failed;
     ms_text_free(&name);
-    ms_text_free(&drawable);
 }
 
 /* Capitals are wider, and the scripts of East Asia twice as wide. */
@@ -108,7 +117,7 @@ static void add_axis_title(ms_canvas *canvas, char name, const char *title, size
                                           frame->left - 12 - LETTER * (double)tick_letters);
     const double y = name == 'x' ? frame->bottom - 21 : frame->bottom + frame->height / 2;
     ms_text_add(&canvas->commands, "set label ");
-    ms_gnuplot_add_string(&canvas->commands, title);
+    add_label_text(canvas, title);
     ms_text_addf(&canvas->commands, " at screen %.4f, %.4f center rotate by %d\n",
                  x / canvas->width, y / canvas->height, name == 'x' ? 0 : 90);
 }

@@ -1,6 +1,7 @@
 /* The sheets that tell how the runs went, and how they were measured. */
 #include "experiments/paper/parts.h"
 #include "experiments/paper/sheet_draft.h"
+#include "experiments/report/describe.h"
 
 static const char *rule_text(ms_draft *draft, const ms_success *group) {
     const ms_limit_kind *kind = &MS_LIMITS[group->limit];
@@ -32,7 +33,7 @@ void ms_draft_successes(ms_draft *draft) {
         "Success rate: the percentage of each scheduler's runs under a limit that found a schedule "
         "within all limits. A failed or absent run is no success.%s%s",
         has[MS_LIMIT_TIMES] ? ms_draft_text(draft, " “Times” multiplies %s's value.",
-                                            study->plan->on_logs ? MS_LOG_REFERENCE : "HEFT")
+                                            ms_reference_name(study->plan->on_logs))
                             : "",
         has[MS_LIMIT_BETWEEN] ? " “Between” goes from the sparing greedy schedule's value, at 0, "
                                 "to HEFT's, at 1."

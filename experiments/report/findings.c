@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "experiments/report/rounding.h"
 #include "game/compromise.h"
 
 mosched_status ms_findings_begin(ms_findings *findings, const ms_plan *plan,
@@ -51,6 +52,25 @@ static ms_found_point *found_point(size_t id, const ms_plan_scheduler *scheduler
     return point;
 }
 
+bool ms_same_metrics(const mosched_metrics *a, const mosched_metrics *b) {
+    for (size_t i = 0; i < MS_METRIC_COUNT; i++) {
+        if (a->value[i] != b->value[i] && !(isnan(a->value[i]) && isnan(b->value[i]))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void count_point(ms_series *series, const mosched_metrics *metrics) {
+    series->varies =
+        series->varies || (series->points && !ms_same_metrics(&series->latest, metrics));
+    series->latest = *metrics;
+    series->points++;
+    for (size_t metric = 0; metric < MS_METRIC_COUNT; metric++) {
+        series->sums.value[metric] += metrics->value[metric];
+    }
+}
+
 mosched_status ms_findings_add(ms_findings *findings, const ms_plan_run *run, const ms_cell *cell,
                                mosched_error *error) {
     ms_series *series = &findings->series[run->scheduler - findings->plan->schedulers];
@@ -68,10 +88,7 @@ mosched_status ms_findings_add(ms_findings *findings, const ms_plan_run *run, co
         if (!point) {
             return MS_NO_MEMORY(error);
         }
-        series->points++;
-        for (size_t metric = 0; metric < MS_METRIC_COUNT; metric++) {
-            series->sums.value[metric] += point->metrics.value[metric];
-        }
+        count_point(series, &point->metrics);
         MS_TRY(ms_archive_add(&series->front, &score, point, error));
     }
     return MOSCHED_OK;
@@ -107,6 +124,12 @@ mosched_status ms_findings_frame(const ms_findings *findings, ms_frame *frame,
         }
     }
     *frame = ms_frame_around(all.items, all.count, findings->problem->objective_count);
+    for (size_t k = 0; k < frame->objectives; k++) {
+        ms_spread *spread = &frame->spreads[k];
+        if (ms_is_rounding(spread->width, spread->logarithmic ? 1 : spread->low)) {
+            spread->width = 0;
+        }
+    }
     free(all.items);
     return fine ? MOSCHED_OK : MS_NO_MEMORY(error);
 }

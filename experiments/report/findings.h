@@ -24,6 +24,8 @@ typedef struct ms_series {
     double evaluations, seconds;
     size_t points;
     mosched_metrics sums; /* over all those, the beaten ones too */
+    mosched_metrics latest;
+    bool varies; /* not all those are the same */
 } ms_series;
 
 typedef struct ms_findings {
@@ -54,6 +56,8 @@ void ms_findings_free(ms_findings *findings);
 /* The scale that spans every scheduler's front. */
 mosched_status ms_findings_frame(const ms_findings *findings, ms_frame *frame,
                                  mosched_error *error);
+
+bool ms_same_metrics(const mosched_metrics *a, const mosched_metrics *b);
 
 static inline const ms_found_point *ms_found_at(const ms_archive *front, size_t index) {
     return front->members.items[index].solution;

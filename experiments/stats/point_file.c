@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "core/base/names.h"
+#include "core/model/metrics.h"
 
 enum { MOST_COLUMNS = 1000 };
 
@@ -64,6 +65,12 @@ static mosched_status choose_objectives(reader *r, mosched_error *error) {
     return objectives->count ? MOSCHED_OK : MS_BAD(error, place, "no column holds an objective");
 }
 
+static bool names_maximized_metric(const char *name) {
+    mosched_metric metric = MOSCHED_MAKESPAN;
+    return ms_metric_find(name, MS_NOWHERE, &metric, NULL) == MOSCHED_OK &&
+           (metric == MOSCHED_RELIABILITY || ms_is_maximized(metric));
+}
+
 static mosched_status choose_maximized(reader *r, mosched_error *error) {
     ms_point_file *file = r->file;
     ms_point_columns chosen;
@@ -86,10 +93,7 @@ static mosched_status choose_maximized(reader *r, mosched_error *error) {
         file->is_maximized[k] = true;
     }
     for (size_t k = 0; ms_is_fronts_table(&r->points) && k < file->objectives.count; k++) {
-        const char *name = file->objectives.items[k].name;
-        file->is_maximized[k] |= ms_equal(name, "reliability") || ms_equal(name, "utilization") ||
-                                 ms_equal(name, "completed_jobs") ||
-                                 ms_equal(name, "just_in_time_weight");
+        file->is_maximized[k] |= names_maximized_metric(file->objectives.items[k].name);
     }
     return MOSCHED_OK;
 }

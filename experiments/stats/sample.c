@@ -40,8 +40,23 @@ static ms_interval median_interval(ms_numbers sorted, double level) {
                          sorted.count > 1 ? level_without(dropped, sorted.count) : 0};
 }
 
-static int by_value(const void *a, const void *b) {
-    return MS_ORDER(*(const double *)a, *(const double *)b);
+static int by_value(const void *left, const void *right) {
+    return MS_ORDER(*(const double *)left, *(const double *)right);
+}
+
+ms_numbers ms_sorted_sample(double *values, size_t count) {
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!isnan(values[i])) {
+            values[kept++] = values[i];
+        }
+    }
+    ms_sort(values, kept, sizeof *values, by_value);
+    return (ms_numbers){values, kept};
+}
+
+double ms_median_of(double *values, size_t count) {
+    return ms_sorted_quantile(ms_sorted_sample(values, count), 0.5);
 }
 
 mosched_status ms_summarize_sample(ms_numbers sample, double level, ms_sample_summary *summary,
@@ -55,8 +70,7 @@ mosched_status ms_summarize_sample(ms_numbers sample, double level, ms_sample_su
         return MS_NO_MEMORY(error);
     }
     memcpy(values, sample.values, sample.count * sizeof *values);
-    ms_sort(values, sample.count, sizeof *values, by_value);
-    const ms_numbers sorted = {values, sample.count};
+    const ms_numbers sorted = ms_sorted_sample(values, sample.count);
     *summary = (ms_sample_summary){.least = values[0],
                                    .lower_quartile = ms_sorted_quantile(sorted, 0.25),
                                    .median = ms_sorted_quantile(sorted, 0.5),

@@ -29,5 +29,9 @@ mosched_status ms_summarize_sample(ms_numbers sample, double level, ms_sample_su
                                    mosched_error *error);
 /* The same interpolation, for a sample in rising order. `share` is from 0 to 1. */
 double ms_sorted_quantile(ms_numbers sorted, double share);
+/* Sorts the values that are not NaN to the start, and returns those. */
+ms_numbers ms_sorted_sample(double *values, size_t count);
+/* The median of those; NaN if there is none. */
+double ms_median_of(double *values, size_t count);
 
 #endif

@@ -78,6 +78,7 @@ typedef struct batch {
 static mosched_status take_steps(ms_problem_work *work, const ms_study_visitor *visitor,
                                  mosched_error *error) {
     MS_TRY(ms_study_load(work, error));
+    MS_TRY(ms_study_level(work, error));
     MS_TRY(ms_study_pool(work, error));
     MS_TRY(ms_study_measure(work, error));
     MS_TRY(ms_study_trace(work, error));
@@ -85,7 +86,7 @@ static mosched_status take_steps(ms_problem_work *work, const ms_study_visitor *
     mosched_status status = MOSCHED_OK;
     if (visitor) {
 #pragma omp critical(ms_study_visit)
-        status = visitor->visit(visitor->context, work->study, work->problem, work->fronts, error);
+        status = visitor->visit(visitor->context, work->study, work->problem, work->stored, error);
     }
     return status;
 }

@@ -52,6 +52,7 @@ typedef struct ms_study_run {
     ms_outcome outcome;
     size_t points, outside; /* within the limits; of those, not inside the reference box */
     double evaluations, seconds, threads; /* NaN for a run that failed or is absent */
+    bool met_failures;                    /* of nodes, under a log */
     double value[MS_MEASURE_COUNT];
 } ms_study_run;
 
@@ -128,7 +129,7 @@ typedef struct ms_study_scheduler {
     const ms_plan_scheduler *plan;
     const char *name, *key; /* as a problem's */
     size_t outcomes[MS_OUTCOME_COUNT];
-    size_t total_points, outside;
+    size_t outside;
     double points, evaluations, seconds, threads; /* medians of finished runs; NaN if none */
     ms_standing standing[MS_MEASURE_COUNT];
 } ms_study_scheduler;

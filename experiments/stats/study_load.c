@@ -15,7 +15,7 @@ static void rate_fastest(const ms_plan_problem *problem, double makespan, ms_stu
 static mosched_status take_points(const ms_problem_work *work, size_t index, const ms_cell *cell,
                                   mosched_error *error) {
     const ms_plan_problem *problem = work->problem->plan;
-    ms_run_points *front = &work->fronts[index];
+    ms_run_points *front = &work->stored[index];
     /* One block, with the values after the ids. */
     front->ids = calloc(cell->point_count + 1, sizeof(size_t) + work->objectives * sizeof(double));
     if (!front->ids) {
@@ -35,6 +35,7 @@ static mosched_status take_points(const ms_problem_work *work, size_t index, con
                               mosched_metric_name(problem->objectives[k]));
             }
         }
+        work->runs[index].met_failures |= point->metrics.value[MOSCHED_NODE_FAILURES] > 0;
         if (point->violation == 0) {
             front->ids[front->points.count++] = work->planned[index].first_id + i;
             makespan = fmin(makespan, point->metrics.value[MOSCHED_MAKESPAN]);
@@ -52,7 +53,7 @@ static mosched_status take_cell(const ms_problem_work *work, size_t index, const
         return MOSCHED_OK;
     }
     MS_TRY(take_points(work, index, cell, error));
-    run->points = work->fronts[index].points.count;
+    run->points = work->stored[index].points.count;
     run->outcome = run->points ? MS_OUTCOME_FRONT : MS_OUTCOME_EMPTY;
     run->evaluations = cell->evaluations;
     run->seconds = cell->seconds;
@@ -62,7 +63,7 @@ static mosched_status take_cell(const ms_problem_work *work, size_t index, const
 
 static mosched_status load_run(void *context, size_t index, mosched_error *error) {
     const ms_problem_work *work = context;
-    work->fronts[index].points.dimensions = work->objectives;
+    work->stored[index].points.dimensions = work->objectives;
     work->runs[index] = (ms_study_run){
         .outcome = MS_OUTCOME_ABSENT, .evaluations = NAN, .seconds = NAN, .threads = NAN};
     rate_fastest(work->problem->plan, INFINITY, &work->runs[index]);
@@ -85,13 +86,13 @@ static mosched_status load_run(void *context, size_t index, mosched_error *error
 }
 
 mosched_status ms_study_load(ms_problem_work *work, mosched_error *error) {
-    work->fronts = MS_NEW(&work->arena, ms_run_points, work->count);
-    return work->fronts ? ms_study_each(work->count, load_run, work, error) : MS_NO_MEMORY(error);
+    work->stored = MS_NEW(&work->arena, ms_run_points, work->count);
+    return work->stored ? ms_study_each(work->count, load_run, work, error) : MS_NO_MEMORY(error);
 }
 
 void ms_study_unload(ms_problem_work *work) {
-    for (size_t i = 0; work->fronts && i < work->count; i++) {
-        free(work->fronts[i].ids);
+    for (size_t i = 0; work->stored && i < work->count; i++) {
+        free(work->stored[i].ids);
     }
     ms_arena_free(&work->arena);
 }

@@ -20,7 +20,6 @@ static void tally_scheduler(const summing *s, size_t index) {
         const ms_study_problem *problem = &s->study->problems[p];
         for (size_t i = 0; i < problem->plan->repeats; i++) {
             s->runs[count++] = problem->entries[index].runs[i];
-            scheduler->total_points += problem->entries[index].runs[i].points;
             scheduler->outside += problem->entries[index].runs[i].outside;
         }
     }

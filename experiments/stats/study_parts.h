@@ -9,9 +9,9 @@
 typedef struct ms_problem_work {
     ms_study *study;
     ms_study_problem *problem;
-    const ms_plan_run *planned; /* these and the next two have `count` items */
+    const ms_plan_run *planned; /* these and the next three have `count` items */
     ms_study_run *runs;
-    ms_run_points *fronts;
+    ms_run_points *stored, *fronts; /* as in fronts.csv, and levelled */
     size_t count, schedulers, repeats, objectives;
     ms_points reference_set;                    /* normalized */
     double *other_volumes[MS_OTHER_REFERENCES]; /* by run */
@@ -34,6 +34,7 @@ mosched_status ms_study_name(ms_study *study, mosched_error *error);
 
 /* In this order, for each problem. Unload even after a failure. */
 mosched_status ms_study_load(ms_problem_work *work, mosched_error *error);
+mosched_status ms_study_level(ms_problem_work *work, mosched_error *error);
 mosched_status ms_study_pool(ms_problem_work *work, mosched_error *error);
 mosched_status ms_study_measure(ms_problem_work *work, mosched_error *error);
 mosched_status ms_study_trace(ms_problem_work *work, mosched_error *error);
@@ -51,10 +52,6 @@ ms_points ms_normalized(const ms_frame *frame, ms_points points, ms_arena *arena
 mosched_status ms_volume_share(ms_points points, double reference, double *share,
                                mosched_error *error);
 
-/* Sorts the values that are not NaN to the start, and returns those. */
-ms_numbers ms_sorted_sample(double *values, size_t count);
-/* The median of those; NaN if there is none. */
-double ms_median_of(double *values, size_t count);
 /* The value, negated if more is better. */
 static inline double ms_as_loss(ms_measure measure, double value) {
     return MS_MEASURES[measure].more_is_better ? -value : value;

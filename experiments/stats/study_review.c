@@ -167,6 +167,27 @@ static void review_repeats(ms_study *study) {
     }
 }
 
+/* A lone run agrees with itself, so its scheduler passes for deterministic. */
+static void review_single_draws(ms_study *study) {
+    size_t problems = 0;
+    const ms_study_problem *example = NULL;
+    for (size_t p = 0; p < study->plan->problem_count; p++) {
+        const ms_study_problem *problem = &study->problems[p];
+        bool is_drawn = false;
+        for (size_t i = 0; problem->plan->repeats == 1 && i < study->plan->scheduler_count; i++) {
+            is_drawn = is_drawn || problem->entries[i].runs->met_failures;
+        }
+        example = is_drawn && !example ? problem : example;
+        problems += is_drawn;
+    }
+    if (example) {
+        ms_study_warn(study,
+                      "Nodes fail and there is one repeat on %s. Unless the failures are "
+                      "recorded, a win or a loss may be luck; use at least %d repeats.",
+                      some_problems(study, problems, example).text, ENOUGH_REPEATS);
+    }
+}
+
 static void review_problems(ms_study *study) {
     const size_t problems = study->plan->problem_count;
     size_t workloads = 1;
@@ -247,6 +268,7 @@ void ms_study_review(ms_study *study) {
         ms_study_warn(study, "There is one scheduler, so it is measured against its own best.");
         return;
     }
+    review_single_draws(study);
     review_problems(study);
     for (effort kind = 0; kind < EFFORT_COUNT; kind++) {
         review_effort(study, kind);

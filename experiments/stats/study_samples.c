@@ -4,26 +4,6 @@
 #include "experiments/stats/holm.h"
 #include "experiments/stats/study_parts.h"
 
-static int by_value(const void *left, const void *right) {
-    return MS_ORDER(*(const double *)left, *(const double *)right);
-}
-
-ms_numbers ms_sorted_sample(double *values, size_t count) {
-    size_t kept = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (!isnan(values[i])) {
-            values[kept++] = values[i];
-        }
-    }
-    ms_sort(values, kept, sizeof *values, by_value);
-    return (ms_numbers){values, kept};
-}
-
-double ms_median_of(double *values, size_t count) {
-    const ms_numbers sorted = ms_sorted_sample(values, count);
-    return sorted.count ? ms_sorted_quantile(sorted, 0.5) : NAN;
-}
-
 ms_run_tally ms_tally_runs(const ms_study_run *runs, size_t count, double *room) {
     ms_run_tally tally = {0};
     double *const medians[] = {&tally.points, &tally.evaluations, &tally.seconds, &tally.threads};

@@ -21,7 +21,8 @@ enum {
 };
 
 /* For independent samples. The statistic is Mann and Whitney's U of `a`. */
-mosched_status ms_rank_sum_test(ms_numbers a, ms_numbers b, ms_rank_test *test, mosched_error *error);
+mosched_status ms_rank_sum_test(ms_numbers a, ms_numbers b, ms_rank_test *test,
+                                mosched_error *error);
 /* For pairs: the samples have equal counts. Equal pairs are dropped, as Wilcoxon did. The statistic
  * is the sum of the ranks of the pairs in which `a` is the higher. */
 mosched_status ms_signed_rank_test(ms_numbers a, ms_numbers b, ms_rank_test *test,

@@ -203,6 +203,21 @@ class Numbers(Analysis):
         self.close(volumes[0], 0.1 / 1.1)
         self.close(volumes[-1], 1)
 
+    def test_rounding_decides_nothing(self):
+        # Both schedules take 0.6 s and rent as much, but 0.1 + 0.2 + 0.3 is not 0.3 + 0.2 + 0.1.
+        self.write("three.csv", "task,work\na,0.1\nb,0.2\nc,0.3\n")
+        self.study(
+            "workloads: [three.csv]\nplatform: {node_types: [{name: n, count: 1, price: 3600}]}\n"
+            "objectives: [makespan, rent]\nschedulers: [min-min, max-min]"
+        )
+        stored = [f'{row["makespan"]},{row["rent"]}' for row in self.table("out/fronts.csv")]
+        self.assertNotEqual(*stored)
+        self.assertEqual([run["hypervolume"] for run in self.tidy("indicators")], ["1", "1"])
+        self.assertEqual({row["verdict"] for row in self.tidy("medians")}, {"", "tie"})
+        self.assertEqual([row["covers_baseline"] for row in self.tidy("outcomes")], ["1", "1"])
+        paths = [f"out/exports/{row['jmetal']}" for row in self.table("out/exports/index.csv")]
+        self.assertEqual([self.read(path).decode().strip() for path in paths], stored)
+
     def test_a_log_with_an_objective_that_is_maximized(self):
         self.study(
             "workloads: [{generate: jobs, size: 200, processors: 16, load: 0.9}]\n"
@@ -266,6 +281,14 @@ class Warnings(Analysis):
         empty = sum(run["status"] != "done" for run in self.table("out/runs.csv"))
         self.assertIn(f"{empty} of 144 runs found no schedule within the limits", warnings)
         self.assertIn("The 6 problems share 2 workloads", warnings)
+
+    def test_one_draw_of_the_failures(self):
+        experiment = (
+            "workloads: [{generate: jobs, size: 50, processors: 8}]\n"
+            "schedulers: [easy, {name: easy, failures: {name: weibull, mtbf: 1 d}}]\n"
+        )
+        self.assertIn("Nodes fail and there is one repeat on jobs", self.study(experiment))
+        self.assertNotIn("Nodes fail", self.study(experiment + "repeats: 2"))
 
     def test_a_failed_run_is_the_worst(self):
         plugin = json.dumps(str(BUILD / "tests/faulty.so"))

@@ -196,6 +196,15 @@ class Reading(Fits):
             self.near(self.fit("thermal", *words)["parameters"], resistance=0.3)
         self.refused("fit", "thermal", "thermal.csv", saying="thermal.csv:62: the time turns back")
 
+    def test_a_missing_reading_passes_no_comparison(self):
+        rows = [(f, v, watts(f, v), 5) for f, v in LEVELS]
+        rows += [(2, 1, 999, missing) for missing in ("", "N/A", "NaN")]
+        fit = self.fit(
+            "power", "--where", "fan>=1", text=table("frequency,voltage,power,fan", rows)
+        )
+        self.assertEqual(fit["rows"], 4)
+        self.near(fit["parameters"], static_power=40, capacitance=20)
+
     def test_components(self):
         rows = [(t, "fan") for t in (0, 30, 70, 130, 200)] + [(90, "disk"), (95, "disk")]
         fit = self.fit("lifetimes", text=table("time,component", rows))

@@ -262,6 +262,12 @@ repeats: 2
         self.assertEqual(browser.evaluate(CUT_OFF), [])
         self.assertIn("IGD 0", " ".join(texts("#indicators dt, #indicators dd")))
 
+    def test_a_broken_cap_is_named(self):
+        self.call("generate", "jobs", "size=3", "--out", "l.swf")
+        self.front("l.swf", "--set", "schedulers.power_cap=1")
+        self.report()
+        self.assertIn("budget is broken by 3 runs of a job", " ".join(texts("#schedule .notice")))
+
     def test_a_page_keeps_its_size_and_the_schedules_that_matter(self):
         flags = "--scheduler", "nsga2", "--evaluations", 400, "--set", "repeats=6"
         rows = self.front("g.yaml", *flags)

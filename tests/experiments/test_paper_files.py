@@ -100,6 +100,15 @@ class Files(Case):
         subprocess.run(["gnuplot", "-d", "ranks-igd.gp"], cwd=figures, check=True)
         self.assertEqual(marks(figures / "ranks-igd.svg"), drawn)
 
+    def test_a_swept_unit_is_no_entity(self):
+        self.start(
+            'platform: {node_types: [{name: {sweep: ["1&#x<", "2&#x<", "3&#x<"]}, count: 2}]}\n'
+            "workloads: [g.yaml]\nschedulers: [heft]"
+        )
+        self.undrawn()
+        (script,) = (self.folder / "out/figures").glob("sweep*.gp")
+        self.assertIn(r"name (\046\342\201\240\043x\074)", script.read_text())  # & U+2060 #x<
+
     def test_without_gnuplot_the_scripts_remain(self):
         self.start()
         self.assertIn("gnuplot is not installed", self.undrawn().stderr)

@@ -83,7 +83,7 @@ TEST(nothing_tells_equal_or_empty_samples_apart) {
     expect(ms_signed_rank_test, (ms_numbers){0}, (ms_numbers){0}, (ms_rank_test){0, 1, true, 0});
 }
 
-TEST(a12_counts_pairs_and_has_words) {
+TEST(a12_counts_pairs) {
     ms_rank_test test;
     OK(ms_rank_sum_test(SAMPLE(1, 3), SAMPLE(0, 1, 2, 4), &test, &error));
     SAME(ms_a12(&test, 2, 4), 4.5 / 8);
@@ -158,7 +158,7 @@ int main(void) {
         cmocka_unit_test(signed_ranks_equal_scipys),
         cmocka_unit_test(samples_that_do_not_overlap_get_the_least_p),
         cmocka_unit_test(nothing_tells_equal_or_empty_samples_apart),
-        cmocka_unit_test(a12_counts_pairs_and_has_words),
+        cmocka_unit_test(a12_counts_pairs),
         cmocka_unit_test(medians_come_with_the_level_reached),
         cmocka_unit_test(friedmans_test_equals_scipys),
         cmocka_unit_test(a_p_that_underflows_leaves_the_hosts_handler_alone),

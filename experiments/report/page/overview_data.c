@@ -106,7 +106,6 @@ static void add_sheet(const ms_sheet *sheet, size_t most_cells, ms_json *json) {
     ms_json_string(json, "caption", sheet->caption ? sheet->caption : "");
     ms_json_number(json, "labels", (double)sheet->label_columns);
     ms_json_number(json, "rowCount", (double)body);
-    ms_json_flag(json, "isPerProblem", sheet->is_per_problem);
     add_texts("header", sheet->header, sheet->columns, json);
     ms_json_open(json, "body", MS_JSON_LIST);
     for (size_t row = 0; row < body && row * sheet->columns < most_cells; row++) {

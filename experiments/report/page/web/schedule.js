@@ -150,6 +150,10 @@ function missNotice(report, { limits }, metrics) {
       const [value, bound] = [metrics[metric], limit].map((x) => metricText(report, metric, x));
       return ` ${metricName(metric)} is ${value}, and its limit ${bound}.`;
     });
+  if (metrics.cap_breaches > 0) {
+    const runs = counted(metrics.cap_breaches, "run");
+    breaches.push(` The power cap or a period’s budget is broken by ${runs} of a job.`);
+  }
   return notice("This schedule breaks a limit. It is its run’s nearest miss.", ...breaches);
 }
 

@@ -11,7 +11,6 @@
  * @property {string} caption
  * @property {number} labels how many columns name a row
  * @property {number} rowCount of the whole body, which may be cut short here
- * @property {boolean} isPerProblem
  * @property {string[]} header
  * @property {Cell[][]} body
  * @property {Cell[][]} footer

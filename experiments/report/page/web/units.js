@@ -41,6 +41,7 @@ const COUNTED_IN = {
   node_failures: "count",
   requeues: "count",
   abandoned_jobs: "count",
+  cap_breaches: "count",
   completed_jobs: "count",
   just_in_time_weight: "sum of weights",
 };
