@@ -78,9 +78,10 @@ typedef struct batch {
 static mosched_status take_steps(ms_problem_work *work, const ms_study_visitor *visitor,
                                  mosched_error *error) {
     MS_TRY(ms_study_load(work, error));
-    MS_TRY(ms_study_level(work, error));
+    MS_TRY(ms_study_level_points(work, error));
     MS_TRY(ms_study_pool(work, error));
     MS_TRY(ms_study_measure(work, error));
+    MS_TRY(ms_study_level_measures(work, error));
     MS_TRY(ms_study_trace(work, error));
     MS_TRY(ms_study_contrast(work, error));
     mosched_status status = MOSCHED_OK;

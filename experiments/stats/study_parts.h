@@ -34,9 +34,10 @@ mosched_status ms_study_name(ms_study *study, mosched_error *error);
 
 /* In this order, for each problem. Unload even after a failure. */
 mosched_status ms_study_load(ms_problem_work *work, mosched_error *error);
-mosched_status ms_study_level(ms_problem_work *work, mosched_error *error);
+mosched_status ms_study_level_points(ms_problem_work *work, mosched_error *error);
 mosched_status ms_study_pool(ms_problem_work *work, mosched_error *error);
 mosched_status ms_study_measure(ms_problem_work *work, mosched_error *error);
+mosched_status ms_study_level_measures(ms_problem_work *work, mosched_error *error);
 mosched_status ms_study_trace(ms_problem_work *work, mosched_error *error);
 mosched_status ms_study_contrast(ms_problem_work *work, mosched_error *error);
 void ms_study_unload(ms_problem_work *work);

@@ -1,6 +1,7 @@
 /* Pools a problem's runs: each scheduler's front, the shared scale, and the reference set. */
 #include "core/base/math.h"
 #include "core/pareto/archive.h"
+#include "experiments/report/rounding.h"
 #include "experiments/stats/study_parts.h"
 
 /* The points that are kept for plots: of one front, and of the whole study. */
@@ -116,7 +117,7 @@ static void set_frame(const ms_problem_work *work, const ms_run_points *pools) {
     problem->frame.objectives = work->objectives;
     for (size_t k = 0; k < work->objectives; k++) {
         range span = range_of(pools, work->schedulers, k);
-        if (work->objectives == 1 || span.lowest == span.highest) {
+        if (work->objectives == 1 || ms_is_rounding(span.highest - span.lowest, span.lowest)) {
             span = range_of(work->fronts, work->count, k);
         }
         const bool is_empty = span.lowest > span.highest;
