@@ -218,6 +218,17 @@ class Numbers(Analysis):
         paths = [f"out/exports/{row['jmetal']}" for row in self.table("out/exports/index.csv")]
         self.assertEqual([self.read(path).decode().strip() for path in paths], stored)
 
+    def test_a_trace_has_no_scale_for_a_constant_rent(self):
+        # Equal nodes cost the same in any schedule, so the fastest schedule fills the whole box.
+        self.study(
+            "platform: {node_types: [{name: n, count: 5, price: 0.37}]}\n"
+            "workloads: [{generate: random, size: 40}]\nobjectives: [makespan, rent]\n"
+            "schedulers: [cpop, {name: nsga2, evaluations: 200, trace: true}]"
+        )
+        self.assertGreater(len({row["rent"] for row in self.table("out/fronts.csv")}), 1)
+        self.close(self.table("out/trace.csv")[-1]["hypervolume"], 1)
+        self.close(self.tidy("indicators")[0]["hypervolume"], 0.1 / 1.1)
+
     def test_a_log_with_an_objective_that_is_maximized(self):
         self.study(
             "workloads: [{generate: jobs, size: 200, processors: 16, load: 0.9}]\n"
