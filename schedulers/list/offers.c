@@ -52,9 +52,7 @@ ms_offers ms_offers_create(mosched_builder *builder, ms_offer_kind kind, ms_aren
 }
 
 static mosched_placement best_placement(const ms_offers *offers, size_t task) {
-    return offers->kind == MS_OFFER_EARLIEST_START
-               ? mosched_builder_earliest_start(offers->builder, task, MOSCHED_APPEND)
-               : mosched_builder_earliest_finish(offers->builder, task, MOSCHED_APPEND);
+    return mosched_builder_earliest_finish(offers->builder, task, MOSCHED_APPEND);
 }
 
 static ms_offer over_nodes(const ms_offers *offers, size_t task) {
@@ -62,8 +60,7 @@ static ms_offer over_nodes(const ms_offers *offers, size_t task) {
     ms_offer offer = NO_OFFER;
     if (offers->kind != MS_OFFER_TWO_EARLIEST_FINISHES) {
         const mosched_placement best = best_placement(offers, task);
-        consider(&offer, offers->kind == MS_OFFER_EARLIEST_START ? best.start : best.finish,
-                 best.step.node);
+        consider(&offer, best.finish, best.step.node);
         return offer;
     }
     for (size_t node = 0; node < ms_node_count(problem); node++) {
@@ -74,12 +71,6 @@ static ms_offer over_nodes(const ms_offers *offers, size_t task) {
                  node);
     }
     return offer;
-}
-
-/* What a start on the type adds to the offer's time. */
-static inline double length_on(const ms_offers *offers, size_t task, size_t type) {
-    const double seconds = ms_top_time(&offers->builder->problem->tables, task, type);
-    return offers->kind == MS_OFFER_EARLIEST_START && seconds < INFINITY ? 0 : seconds;
 }
 
 static ms_offer over_types(const ms_offers *offers, size_t task) {
@@ -95,12 +86,12 @@ static ms_offer over_types(const ms_offers *offers, size_t task) {
     if (at->node != MS_NONE) {
         consider(&offer,
                  ms_max(builder->bookings.nodes[at->node].free_at, at->on_node) +
-                     length_on(offers, task, tables->nodes[at->node].type),
+                     ms_top_time(tables, task, tables->nodes[at->node].type),
                  at->node);
     }
     for (size_t type = 0; type < tables->type_count; type++) {
         const ms_offer *two = &offers->by_type[type].two;
-        const double length = length_on(offers, task, type);
+        const double length = ms_top_time(tables, task, type);
         if (two->node != at->node) {
             consider(&offer, ms_max(two->time, at->elsewhere) + length, two->node);
         }

@@ -5,14 +5,13 @@
 #include "schedulers/toolkit/builder.h"
 
 typedef enum ms_offer_kind {
-    MS_OFFER_EARLIEST_START,
     MS_OFFER_EARLIEST_FINISH,
     MS_OFFER_TWO_EARLIEST_FINISHES
 } ms_offer_kind;
 
 /* It holds until one of its nodes gets a task. */
 typedef struct ms_offer {
-    double time;                /* the start or the finish, by its kind */
+    double time;                /* of the finish */
     double second;              /* on another node, if the kind asks for that; else infinite */
     uint32_t node, second_node; /* UINT32_MAX for none */
 } ms_offer;

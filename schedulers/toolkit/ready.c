@@ -1,4 +1,4 @@
-/* A builder's ready set. */
+/* A builder's ready set. Tasks that turn ready join its end, after the placed one has left. */
 #include "schedulers/toolkit/builder.h"
 
 static void add(ms_ready_set *ready, size_t task) {
