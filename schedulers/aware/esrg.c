@@ -24,6 +24,6 @@ static mosched_status schedule(mosched_run *run, mosched_error *error) {
 const mosched_scheduler ms_esrg = {
     .descriptor = {MOSCHED_SCHEDULER("esrg", MOSCHED_FEATURE_GRAPHS),
                    .summary = "little energy within the min_reliability",
-                   .options = &MS_RATIONING_OPTION, .option_count = 1},
+                   MOSCHED_OPTIONS(MS_RATIONING_OPTIONS)},
     .schedule = schedule,
 };

@@ -26,7 +26,7 @@ static mosched_status schedule(mosched_run *run, mosched_error *error) {
 
 const mosched_scheduler ms_mslbl = {
     .descriptor = {MOSCHED_SCHEDULER("mslbl", MOSCHED_FEATURE_GRAPHS),
-                   .summary = "a short schedule within the budget", .options = &MS_RATIONING_OPTION,
-                   .option_count = 1},
+                   .summary = "a short schedule within the budget",
+                   MOSCHED_OPTIONS(MS_RATIONING_OPTIONS)},
     .schedule = schedule,
 };

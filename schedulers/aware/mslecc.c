@@ -23,6 +23,6 @@ static mosched_status schedule(mosched_run *run, mosched_error *error) {
 const mosched_scheduler ms_mslecc = {
     .descriptor = {MOSCHED_SCHEDULER("mslecc", MOSCHED_FEATURE_GRAPHS),
                    .summary = "a short schedule within the energy_budget",
-                   .options = &MS_RATIONING_OPTION, .option_count = 1},
+                   .options = MS_RATIONING_OPTIONS, .option_count = 1},
     .schedule = schedule,
 };

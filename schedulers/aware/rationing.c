@@ -2,16 +2,18 @@
 
 #include "schedulers/toolkit/builder.h"
 #include "schedulers/toolkit/list_run.h"
+#include "schedulers/toolkit/pace.h"
 
 #define ROUNDING 1e-12  /* of the allowance: sums of the same amounts may differ by this much */
 #define AGREEMENT 1e-9  /* between estimates and the evaluator, where the paper's model holds */
 #define SCAN_FACTOR 0.7 /* a hazard's range spans orders of magnitude, so the scan is geometric */
 
-enum { SCAN_STEPS = 20, BISECTIONS = 8 };
+enum { SCAN_STEPS = 20, BISECTIONS = 8, USUAL_PASSES = 25 };
 
-const mosched_option MS_RATIONING_OPTION = {
-    "calibrate", "adjust the allowance until the whole model, not the estimates, keeps the limit",
-    MOSCHED_OPTION_FLAG, .preset = "true"};
+const mosched_option MS_RATIONING_OPTIONS[] = {
+    {"calibrate", "adjust the allowance until the whole model, not the estimates, keeps the limit",
+     MOSCHED_OPTION_FLAG, .preset = "true"},
+    MS_PATIENT_OPTION};
 
 typedef struct rationer {
     const ms_rationing *rule;
@@ -20,8 +22,10 @@ typedef struct rationer {
     const size_t *order;
     ms_range *ranges; /* by task */
     ms_range all;
-    bool has_extras;   /* costs that no estimate foresees: whole billing periods, and transfers */
-    bool goes_by_type; /* a task's amount is the same on all nodes of a type */
+    bool pays_periods; /* an amount depends on when the task runs */
+    bool pays_inputs;  /* and on where its parents ran */
+    bool has_extras;   /* either, for costs, which no estimate foresees */
+    uint32_t *hosted;  /* by node: one more than the last task that had a parent there */
     double limit;      /* as a hazard, if it is on reliability */
     double *held;      /* by task: what is held back for those after it */
     double allowance;  /* of the pass at hand */
@@ -56,8 +60,10 @@ static double amount_of(const mosched_builder *builder, mosched_placement placem
                         const void *context) {
     const rationer *r = context;
     if (r->has_extras) {
-        return mosched_builder_marginal(builder, placement, MOSCHED_RENT) +
-               mosched_builder_marginal(builder, placement, MOSCHED_TRANSFER_COST) +
+        const double transfers =
+            r->pays_inputs ? mosched_builder_marginal(builder, placement, MOSCHED_TRANSFER_COST)
+                           : 0;
+        return mosched_builder_marginal(builder, placement, MOSCHED_RENT) + transfers +
                mosched_problem_estimate(r->problem, placement.step, MOSCHED_ENERGY_COST);
     }
     return r->rule->limited == MOSCHED_RELIABILITY
@@ -91,11 +97,31 @@ static double cheapest_level(const rationer *r, mosched_builder *builder, mosche
     return lowest;
 }
 
-/* As mosched_builder_cheapest, whose ties go to the earlier finish. Where the amounts go by type,
- * so does every price but the finish, and each node need only be tried at one level. */
+static void mark_hosts(const rationer *r, const mosched_builder *builder, size_t task) {
+    const mosched_graph *graph = r->problem->graph;
+    for (size_t i = graph->first_parent[task]; i < graph->first_parent[task + 1]; i++) {
+        r->hosted[builder->placed[graph->edges.items[i].from].step.node] = (uint32_t)task + 1;
+    }
+}
+
+/* Of the nodes from `first` on that give the task the same amounts: those of one type, but for any
+ * that spares it a transfer. */
+static size_t end_of_equals(const rationer *r, size_t task, size_t first, size_t type_end) {
+    if (!r->pays_inputs) {
+        return type_end;
+    }
+    size_t end = first + 1;
+    while (r->hosted[first] != task + 1 && end < type_end && r->hosted[end] != task + 1) {
+        end++;
+    }
+    return end;
+}
+
+/* As mosched_builder_cheapest, whose ties go to the earlier finish. Where the amounts are equal, so
+ * is every price but the finish, and each node need only be tried at one level. */
 static mosched_placement cheapest(const rationer *r, mosched_builder *builder, size_t task,
                                   mosched_price price) {
-    if (!r->goes_by_type) {
+    if (r->pays_periods) {
         return mosched_builder_cheapest(builder, task, MOSCHED_INSERT, MOSCHED_ALL_LEVELS, price,
                                         r);
     }
@@ -103,7 +129,13 @@ static mosched_placement cheapest(const rationer *r, mosched_builder *builder, s
     mosched_placement best = ms_no_placement(task);
     double lowest = INFINITY;
     ms_builder_find_arrival(builder, task);
-    for (size_t first = nodes.first; first < nodes.end; first = end_of_type(r, first)) {
+    if (r->pays_inputs) {
+        mark_hosts(r, builder, task);
+    }
+    for (size_t first = nodes.first, end = first, type_end = first; first < nodes.end;
+         first = end) {
+        type_end = first < type_end ? type_end : ms_min_size(end_of_type(r, first), nodes.end);
+        end = end_of_equals(r, task, first, type_end);
         mosched_step step = {(uint32_t)task, (uint16_t)first,
                              (uint16_t)ms_top_level(r->problem, first)};
         const double asked = cheapest_level(r, builder, price, &step);
@@ -111,7 +143,6 @@ static mosched_placement cheapest(const rationer *r, mosched_builder *builder, s
             continue;
         }
         const double seconds = ms_duration(&r->problem->tables, step);
-        const size_t end = ms_min_size(end_of_type(r, first), nodes.end);
         best.finish = asked < lowest ? INFINITY : best.finish;
         lowest = asked;
         for (size_t node = first; node < end; node++) {
@@ -213,21 +244,56 @@ static double calibrated(rationer *r) {
     return best.allowance;
 }
 
+/* Of the amounts in one pass, as pace.h counts it. */
+static double work_of_pass(const rationer *r) {
+    enum { AMOUNT_WORK = 45, INPUT_WORK = 6 };
+    const size_t nodes = ms_node_count(r->problem);
+    double levels = 0;
+    double work = 0;
+    for (size_t node = 0; node < nodes; node++) {
+        levels += (double)r->problem->tables.nodes[node].levels / (double)nodes;
+    }
+    for (size_t task = 0; task < ms_task_count(r->problem); task++) {
+        const ms_node_range allowed = ms_nodes_for(r->problem, task);
+        const size_t inputs =
+            r->pays_inputs ? mosched_graph_parent_count(r->problem->graph, task) : 0;
+        const size_t unequal = r->pays_periods ? nodes : r->problem->tables.type_count + 2 * inputs;
+        work += (double)ms_min_size(unequal, allowed.end - allowed.first) * levels *
+                (AMOUNT_WORK + INPUT_WORK * (double)inputs);
+    }
+    return work;
+}
+
+static mosched_status check_size(const rationer *r, bool calibrates, mosched_error *error) {
+    if (!r->pays_periods && !r->pays_inputs) {
+        return MOSCHED_OK;
+    }
+    const ms_pace pace = {
+        r->run,
+        r->pays_periods ? "with billing periods it prices every level of every node for each task"
+                        : "it weighs all of a task's inputs on the node of each of its parents",
+        .advice = calibrates ? "use fusion or 'calibrate: false'" : "use fusion"};
+    return ms_pace_afford(&pace, work_of_pass(r) * (calibrates ? USUAL_PASSES : 1), error);
+}
+
 mosched_status ms_run_rationing(mosched_run *run, const ms_rationing *rule, mosched_error *error) {
     const mosched_problem *problem = mosched_run_problem(run);
     const double limit = mosched_problem_limit(problem, rule->limited);
+    const bool rations_cost = rule->limited == MOSCHED_COST;
     rationer r = {.rule = rule,
                   .run = run,
                   .problem = problem,
                   .ranges = MS_RUN_NEW(run, ms_range, ms_task_count(problem)),
                   .held = MS_RUN_NEW(run, double, ms_task_count(problem)),
-                  .has_extras =
-                      rule->limited == MOSCHED_COST &&
-                      (ms_bills_by_period(problem->platform) || ms_transfers_may_cost(problem)),
+                  .hosted = MS_RUN_NEW(run, uint32_t, ms_node_count(problem)),
+                  .pays_periods = rations_cost && ms_bills_by_period(problem->platform),
+                  .pays_inputs = rations_cost ? ms_transfers_may_cost(problem)
+                                              : rule->limited == MOSCHED_RELIABILITY &&
+                                                    problem->platform->link_fault_rate > 0,
                   .limit = INFINITY};
-    r.goes_by_type = !r.has_extras && !(rule->limited == MOSCHED_RELIABILITY &&
-                                        problem->platform->link_fault_rate > 0);
-    MS_TRY(r.ranges && r.held ? ms_run_order(run, NULL, &r.order, error) : MS_NO_MEMORY(error));
+    r.has_extras = rations_cost && (r.pays_periods || r.pays_inputs);
+    MS_TRY(r.ranges && r.held && r.hosted ? ms_run_order(run, NULL, &r.order, error)
+                                          : MS_NO_MEMORY(error));
     for (size_t task = 0; task < ms_task_count(problem); task++) {
         r.ranges[task] = range_of(&r, task);
         r.all = (ms_range){r.all.least + r.ranges[task].least, r.all.most + r.ranges[task].most};
@@ -239,6 +305,7 @@ mosched_status ms_run_rationing(mosched_run *run, const ms_rationing *rule, mosc
     }
     const bool calibrates =
         isfinite(r.limit) && mosched_options_flag(mosched_run_options(run), "calibrate");
+    MS_TRY(check_size(&r, calibrates, error));
     build(&r, calibrates ? calibrated(&r) : r.limit);
     return mosched_run_propose_built(run, mosched_run_builder(run), error);
 }

@@ -5,8 +5,8 @@
  * The papers' metrics are sums over the tasks, and then the allowance is the limit. Here idle time
  * and temperature count too, so the tasks' amounts are estimates. Where the evaluator disagrees
  * with them, the largest allowance whose schedule keeps the limit is searched for, in at most 30
- * passes of O(e + v p log v); l times that for l levels, where an amount depends on the tasks
- * before. */
+ * passes of O(e + v p log v); l times that for l levels with billing periods. Where transfers
+ * count, a task with k parents adds O(k l min(k, p)). Those two may be refused as too long. */
 #ifndef MS_AWARE_RATIONING_H
 #define MS_AWARE_RATIONING_H
 
@@ -27,7 +27,8 @@ typedef struct ms_rationing {
     double (*reserve)(ms_range task, ms_range all, double allowance, size_t tasks);
 } ms_rationing;
 
-extern const mosched_option MS_RATIONING_OPTION;
+/* The second is `patient`, which a limit on energy has no use for. */
+extern const mosched_option MS_RATIONING_OPTIONS[2];
 
 mosched_status ms_run_rationing(mosched_run *run, const ms_rationing *rule, mosched_error *error);
 

@@ -193,16 +193,17 @@ double mosched_builder_marginal(const mosched_builder *builder, mosched_placemen
     case MOSCHED_TRANSFERRED_BYTES:
     case MOSCHED_TRANSFER_COST:
         return of_inputs(builder, placement.step, metric);
+    case MOSCHED_RENT:
+        return state->per_second[MS_RENT_DUE] * held + rent_for_periods(builder, placement, held);
     case MOSCHED_BUSY_ENERGY:
         return state->per_second[MS_BUSY_JOULES] * held +
                busy_idle_joules(builder, placement, held);
     default:
         break;
     }
-    const bool pays_rent = metric == MOSCHED_COST || metric == MOSCHED_RENT;
     return ms_metric_of_run(platform, state, held, added_joules(builder, placement, state, seconds),
                             metric) +
-           (pays_rent ? rent_for_periods(builder, placement, held) : 0) +
+           (metric == MOSCHED_COST ? rent_for_periods(builder, placement, held) : 0) +
            (metric == MOSCHED_COST && ms_transfers_may_cost(builder->problem)
                 ? of_inputs(builder, placement.step, metric)
                 : 0);
