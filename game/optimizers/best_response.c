@@ -7,6 +7,7 @@
 #include "game/optimizers/task_game.h"
 #include "schedulers/toolkit/deadline.h"
 #include "schedulers/toolkit/list_run.h"
+#include "schedulers/toolkit/pace.h"
 #include "schedulers/toolkit/run.h"
 
 /* Chances. */
@@ -14,7 +15,11 @@
 #define NEW_PLAN 0.1
 #define SHAKEN_PLAN 0.3
 
-enum { USUAL_GAMES = 2000, FIRST_DRAWS = 200, GAMES_IN_MATCH = 2, MOST_CHOICES = 20000000 };
+enum { USUAL_GAMES = 2000, FIRST_DRAWS = 200, GAMES_IN_MATCH = 2 };
+
+/* For foreseeing the work. A game is at least opened, certified and scored. */
+#define SAMPLE_WORK 1e9
+enum { FEW_TASKS = 2500, LEAST_ROUNDS = 3, TASK_WORK = 200, NODE_WORK = 5, SHARED_NODE_WORK = 50 };
 
 #define POSTED(name, summary)                                                                      \
     { name, summary "; posts the prices, in place of a sweep", MOSCHED_OPTION_REAL, .high = 1e30 }
@@ -29,6 +34,7 @@ static const mosched_option OPTIONS[] = {
     POSTED("money_price", "of a unit of cost"),
     {"target", "with posted prices, the makespan up to which time is free", MOSCHED_OPTION_DURATION,
      .high = 1e30},
+    MS_PATIENT_OPTION,
 };
 
 typedef struct search {
@@ -137,23 +143,51 @@ static mosched_status propose_seed(search *s, mosched_error *error) {
     return ms_contest_propose(c, &s->seed, error);
 }
 
-/* The runner's least default effort would take half an hour and more. */
-static mosched_status check_size(const mosched_run *run, mosched_error *error) {
-    const mosched_problem *problem = mosched_run_problem(run);
-    const size_t tasks = ms_task_count(problem);
-    if (tasks * ms_node_count(problem) <= MOST_CHOICES || !ms_run_has_default_effort(run)) {
-        return MOSCHED_OK;
+/* Of one round of replies, as pace.h counts it. */
+static double work_of_round(const mosched_problem *problem) {
+    double work = TASK_WORK;
+    for (size_t node = 0; node < ms_node_count(problem); node++) {
+        work += problem->tables.nodes[node].is_shared ? SHARED_NODE_WORK : NODE_WORK;
     }
-    return MS_BAD(error, MS_NOWHERE,
-                  "%zu tasks on %zu nodes are too many for its default effort, since every task "
-                  "looks at every node in each of a game's many rounds; give it 'seconds' or "
-                  "'evaluations', or use bargaining",
-                  tasks, ms_node_count(problem));
+    return work * (double)ms_task_count(problem);
+}
+
+/* Small graphs' games are short, and an effort that was given is the user's own choice. */
+static bool may_be_refused(const mosched_run *run) {
+    return ms_task_count(mosched_run_problem(run)) > FEW_TASKS && ms_run_has_default_effort(run);
+}
+
+static mosched_status afford(mosched_run *run, double rounds_in_game, mosched_error *error) {
+    const ms_pace pace = {run, "every task looks at every node in each of a game's many rounds",
+                          .advice = "use bargaining, set 'seconds' or 'evaluations'"};
+    const double games = (double)mosched_effort_left(mosched_run_effort(run));
+    return ms_pace_afford(&pace, games * rounds_in_game * work_of_round(mosched_run_problem(run)),
+                          error);
+}
+
+/* The mean, over the games that a second of work allows. It differs tenfold with the graph's shape.
+ * They are played on the side, and leave no trace. */
+static double sample_rounds(search *s) {
+    ms_match *m = s->contest.matches;
+    const double most = SAMPLE_WORK / work_of_round(s->contest.setting.problem);
+    double rounds = 0;
+    m->court = s->contest.courts;
+    for (m->number = 0; m->number < MS_MATCHES && rounds < most; m->number++) {
+        m->random = mosched_random_derived(0, 0, m->number);
+        open_game(s, m, &s->games->bills);
+        rounds += LEAST_ROUNDS;
+        for (size_t i = 0; i < s->rounds && rounds < most &&
+                           ms_task_game_round(s->games, ms_notes_of(&m->trial), m->trial.plan);
+             i++) {
+            rounds++;
+        }
+    }
+    return rounds / (double)m->number;
 }
 
 static mosched_status sweep_prices(search *s, mosched_run *run, mosched_error *error) {
     ms_contest *c = &s->contest;
-    MS_TRY(check_size(run, error));
+    MS_TRY(may_be_refused(run) ? afford(run, LEAST_ROUNDS, error) : MOSCHED_OK);
     MS_TRY(read_options(s, run, error));
     MS_TRY(ms_contest_open(c, run, ms_tariff_size(mosched_run_problem(run)), 1, error));
     for (size_t i = 0; i < c->threads; i++) {
@@ -163,6 +197,7 @@ static mosched_status sweep_prices(search *s, mosched_run *run, mosched_error *e
     MS_TRY(ms_contest_check_memory(c, error));
     ms_individual_copy(&c->elite, &s->seed, &c->elite.members[c->elite.best_in[0]]);
     c->elite.count = 0;
+    MS_TRY(may_be_refused(run) ? afford(run, sample_rounds(s), error) : MOSCHED_OK);
     for (uint64_t left = 0; (left = ms_contest_left(c));) {
         MS_TRY(ms_contest_play(c, play, s, GAMES_IN_MATCH, left, error));
     }

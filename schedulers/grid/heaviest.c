@@ -160,22 +160,11 @@ static bool is_open(const search *s) {
     return s->open.count && may_beat_best(s, -s->open.items->key);
 }
 
-mosched_status ms_pack_heaviest(ms_packing *best, mosched_effort *effort, ms_arena *arena,
+mosched_status ms_pack_heaviest(ms_packing *best, ms_packing spare, mosched_effort *effort,
                                 double *ceiling, mosched_error *error) {
-    search s = {.slots = best->slots,
-                .best = best,
-                .trial = ms_packing_create(best->slots, arena),
-                .step = common_step(best->slots)};
-    if (arena->failed) {
-        return MS_NO_MEMORY(error);
-    }
-    ms_packing_fill(best, ms_heaviest_first, NULL);
-    ms_packing_fill(&s.trial, ms_earliest_due_first, NULL);
-    ms_packing_keep_better(best, &s.trial);
+    search s = {
+        .slots = best->slots, .best = best, .trial = spare, .step = common_step(best->slots)};
     bool fine = open_node(&s, (node){0}, whole_weight(&s));
-    /* To set the solver up, round its answer and place the tasks takes about twice as long again.
-     */
-    effort->reserve = 2 * ms_effort_elapsed(effort);
     if (is_open(&s) && mosched_effort_left(effort)) {
         write_program(&s);
     }

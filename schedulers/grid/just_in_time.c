@@ -11,10 +11,16 @@
 #include "schedulers/builtins.h"
 #include "schedulers/grid/heaviest.h"
 #include "schedulers/toolkit/list_run.h"
+#include "schedulers/toolkit/pace.h"
 #include "schedulers/toolkit/run.h"
 
 enum { EXACT, HEAVIEST_FIRST, EARLIEST_DUE };
-enum { USUAL_NODES = 20000, USUAL_WORK = 5000000, MOST_SLOTS = 50000 };
+enum { USUAL_NODES = 20000, USUAL_WORK = 5000000 };
+
+#define CUBE_WORK 0.012 /* of the default effort, as pace.h counts it */
+/* In multiples of the time to find the slots and pack them greedily. */
+#define SETUP_TIME 3.0
+#define CLOSING_TIME 2.0
 
 /* Whether a child can end on time depends on where and when its ancestors run. */
 static mosched_status check_tasks(mosched_run *run, bool *any_counts, mosched_error *error) {
@@ -69,72 +75,104 @@ static bool place_chosen(mosched_builder *builder, const ms_packing *packing) {
     return on_time;
 }
 
-static mosched_status place_others(mosched_run *run, const ms_packing *packing,
-                                   mosched_error *error) {
-    mosched_builder *builder = mosched_run_builder(run);
-    const size_t *order = NULL;
-    MS_TRY(ms_run_order(run, NULL, &order, error));
-    for (size_t i = 0; i < packing->slots->task_count; i++) {
-        if (packing->slot_of[order[i]] == MS_NONE) {
+typedef struct planner {
+    mosched_run *run;
+    const size_t *order; /* HEFT's */
+    ms_packing packing;
+    double ceiling;       /* of the weight; NaN unless the method is exact */
+    double placed_weight; /* of the packing that the builder holds; negative if there is none */
+    bool on_time;         /* all of that packing's tasks are */
+} planner;
+
+/* A packing only gives way to a heavier one, so its weight tells if it is placed already. */
+static void place_all(planner *p) {
+    mosched_builder *builder = mosched_run_builder(p->run);
+    if (p->placed_weight == p->packing.weight) {
+        return;
+    }
+    p->placed_weight = p->packing.weight;
+    mosched_builder_clear(builder);
+    p->on_time = place_chosen(builder, &p->packing);
+    for (size_t i = 0; i < p->packing.slots->task_count; i++) {
+        if (p->packing.slot_of[p->order[i]] == MS_NONE) {
             mosched_builder_place(
-                builder, mosched_builder_earliest_finish(builder, order[i], MOSCHED_INSERT));
+                builder, mosched_builder_earliest_finish(builder, p->order[i], MOSCHED_INSERT));
         }
     }
-    return MOSCHED_OK;
 }
 
-/* A node takes time in proportion to the slots, and the first to their square. */
+/* A node takes time in proportion to the slots, and the first about to their cube. */
 static mosched_status fit_effort(mosched_run *run, size_t slots, mosched_error *error) {
     if (!ms_run_has_default_effort(run)) {
         return MOSCHED_OK;
     }
-    if (slots > MOST_SLOTS) {
-        return MS_BAD(
-            error, MS_NOWHERE,
-            "the problem is too large for just-in-time: its tasks have %zu places to end "
-            "on time, and the limit is %d; give it 'seconds', or 'method: heaviest-first'",
-            slots, MOST_SLOTS);
-    }
     if (slots * USUAL_NODES > USUAL_WORK) {
         mosched_run_effort(run)->allowed = USUAL_WORK / slots;
     }
-    return MOSCHED_OK;
+    const ms_pace pace = {run, "its linear programs have a column for each place to end on time",
+                          .advice = "set 'seconds' or 'method: heaviest-first'"};
+    const double count = (double)slots;
+    return ms_pace_afford(&pace, CUBE_WORK * count * count * count, error);
 }
 
-/* `ceiling` is NaN unless the method is exact. */
-static mosched_status choose(mosched_run *run, ms_packing *packing, ms_arena *arena,
-                             double *ceiling, mosched_error *error) {
-    const int method = (int)mosched_options_number(mosched_run_options(run), "method", EXACT);
-    if (method == EXACT) {
-        MS_TRY(fit_effort(run, packing->slots->list.count, error));
-        return ms_pack_heaviest(packing, mosched_run_effort(run), arena, ceiling, error);
+/* Holds back the time to finish, which it learns by placing the greedy packing. The solver cannot
+ * be stopped while it is set up, so it does not begin unless there is time for that too. Both
+ * grow with the slots, as the time so far has. */
+static void fit_time(planner *p) {
+    mosched_effort *effort = mosched_run_effort(p->run);
+    if (isinf(effort->seconds)) {
+        return;
     }
-    ms_packing_fill(packing, method == HEAVIEST_FIRST ? ms_heaviest_first : ms_earliest_due_first,
+    const double packing = ms_effort_elapsed(effort);
+    place_all(p);
+    const double so_far = ms_effort_elapsed(effort);
+    effort->reserve = so_far - packing + CLOSING_TIME * packing;
+    if (so_far + SETUP_TIME * packing + effort->reserve > effort->seconds) {
+        effort->reserve = effort->seconds;
+    }
+}
+
+static mosched_status choose(planner *p, ms_arena *arena, mosched_error *error) {
+    const int method = (int)mosched_options_number(mosched_run_options(p->run), "method", EXACT);
+    ms_packing_fill(&p->packing, method == EARLIEST_DUE ? ms_earliest_due_first : ms_heaviest_first,
                     NULL);
-    *ceiling = NAN;
-    return MOSCHED_OK;
+    if (method != EXACT) {
+        return MOSCHED_OK;
+    }
+    ms_packing spare = ms_packing_create(p->packing.slots, arena);
+    MS_TRY(arena->failed ? MS_NO_MEMORY(error) : MOSCHED_OK);
+    ms_packing_fill(&spare, ms_earliest_due_first, NULL);
+    ms_packing_keep_better(&p->packing, &spare);
+    if (!ms_packing_is_complete(&p->packing)) { /* else the search ends before it begins */
+        MS_TRY(fit_effort(p->run, p->packing.slots->list.count, error));
+        fit_time(p);
+    }
+    return ms_pack_heaviest(&p->packing, spare, mosched_run_effort(p->run), &p->ceiling, error);
 }
 
 /* `is_heaviest` tells if the weight is proven. */
 static mosched_status build(mosched_run *run, const ms_slots *slots, ms_arena *arena,
                             bool *is_heaviest, mosched_error *error) {
-    ms_packing packing = ms_packing_create(slots, arena);
-    double ceiling = NAN;
-    MS_TRY(arena->failed ? MS_NO_MEMORY(error) : choose(run, &packing, arena, &ceiling, error));
-    if (ceiling > packing.weight) {
+    planner p = {.run = run,
+                 .packing = ms_packing_create(slots, arena),
+                 .ceiling = NAN,
+                 .placed_weight = -1};
+    MS_TRY(arena->failed ? MS_NO_MEMORY(error) : ms_run_order(run, NULL, &p.order, error));
+    MS_TRY(choose(&p, arena, error));
+    if (p.ceiling > p.packing.weight) {
         mosched_run_warn(run,
                          "it stopped at its cap on branch-and-bound nodes or on time, with a "
                          "weight of %s where up to %s may be possible; raise 'evaluations' or "
                          "'seconds'",
-                         ms_rounded(packing.weight, 9).text, ms_rounded(ceiling, 9).text);
+                         ms_rounded(p.packing.weight, 9).text, ms_rounded(p.ceiling, 9).text);
     }
-    const bool on_time = place_chosen(mosched_run_builder(run), &packing);
-    if (!on_time) {
+    place_all(&p);
+    if (!p.on_time) {
         mosched_run_warn(run, "many runs in a row overlap by a hair, which made one miss its due "
                               "time; give the times with all their digits");
     }
-    *is_heaviest = on_time && ceiling == packing.weight;
-    return place_others(run, &packing, error);
+    *is_heaviest = p.on_time && p.ceiling == p.packing.weight;
+    return MOSCHED_OK;
 }
 
 /* A proof is of the whole front. For a schedule that breaks a limit, it would say that all do. */
@@ -175,6 +213,7 @@ static const mosched_option OPTIONS[] = {
      MOSCHED_OPTION_INTEGER, .low = 1, .high = MS_LARGEST_WHOLE},
     {"seconds", "the most wall time to take; results then vary from run to run",
      MOSCHED_OPTION_DURATION, .low = 1e-6, .high = 1e9},
+    MS_PATIENT_OPTION,
 };
 
 const mosched_scheduler ms_just_in_time = {

@@ -64,6 +64,15 @@ void ms_packing_fill(ms_packing *packing, ms_slot_rank rank, const void *context
     }
 }
 
+bool ms_packing_is_complete(const ms_packing *packing) {
+    for (size_t i = 0; i < packing->slots->list.count; i++) {
+        if (packing->slot_of[packing->slots->list.items[i].task] == MS_NONE) {
+            return false;
+        }
+    }
+    return true;
+}
+
 void ms_packing_keep_better(ms_packing *best, ms_packing *trial) {
     if (trial->weight > best->weight) {
         const ms_packing beaten = *best;

@@ -24,6 +24,8 @@ ms_packing ms_packing_create(const ms_slots *slots, ms_arena *arena);
 /* Empties it, and takes each slot that still fits, by rank. Ties go to the heavier slot, then to
  * the one that begins later, so a task tries its fastest nodes first. */
 void ms_packing_fill(ms_packing *packing, ms_slot_rank rank, const void *context);
+/* True if it holds every task that has a slot. */
+bool ms_packing_is_complete(const ms_packing *packing);
 /* Swaps the two if the trial is heavier. */
 void ms_packing_keep_better(ms_packing *best, ms_packing *trial);
 

@@ -14,9 +14,7 @@
 #include "schedulers/toolkit/list_run.h"
 
 #define LOCAL_MATING 0.9
-#define LEAST_WEIGHT                                                                               \
-    1e-3 /* with none at all, a member would not care how bad that objective is                    \
-          */
+#define LEAST_WEIGHT 1e-3 /* with none, a member would not care how bad that objective is */
 
 enum { MOST_NEIGHBOURS = 20, MOST_REPLACED = 2 };
 

@@ -55,7 +55,7 @@ static void expect_refusal(const fixture *f, const char *name, const char *optio
 TEST(too_much_work_is_refused) {
     fixture f = bag_on(30000, "node_types: [{name: p, count: 1000, cores: 2}]");
     expect_refusal(&f, "sufferage", NULL, NULL, "30000 tasks on 1000 nodes would take it roughly");
-    expect_refusal(&f, "best-response", NULL, NULL, "give it 'seconds' or 'evaluations'");
+    expect_refusal(&f, "best-response", NULL, NULL, "set 'seconds' or 'evaluations'");
     fixture_free(&f);
     f = bag_on(50000, TWO_TYPES(1));
     expect_refusal(&f, "moheft", NULL, NULL, "use fusion or fewer 'points'");
@@ -63,6 +63,40 @@ TEST(too_much_work_is_refused) {
     /* It gets as far as its first report. */
     assert_int_equal(attempt(&f, "moheft", "patient", "true", (mosched_progress){cancel, NULL}),
                      MOSCHED_CANCELLED);
+    fixture_free(&f);
+}
+
+/* With billing, 25 passes try 50,000 tasks at 3,000 levels. */
+TEST(rationing_is_refused_where_it_must_try_every_level) {
+    fixture f = bag_on(50000, "node_types: [{name: p, count: 1000, levels: [1, 2, 3], price: 1, "
+                              "billing_period: 60}]");
+    OK(mosched_problem_set_limit(f.problem, MOSCHED_COST, 1, &error));
+    expect_refusal(&f, "mslbl", NULL, NULL, "use fusion or 'calibrate: false'");
+    fixture_free(&f);
+}
+
+/* 30,000 tasks of 1 s are due at whole seconds, `together` at a time, on one node. */
+static fixture due_in_groups(size_t together) {
+    mosched_graph *graph = NULL;
+    OK(mosched_graph_create(&graph, &error));
+    for (size_t task = 0; task < 30000; task++) {
+        char name[32];
+        const size_t due = 1 + task / together;
+        (void)snprintf(name, sizeof name, "t%zu", task);
+        OK(mosched_graph_add_task(graph, name, 1, &error));
+        OK(mosched_graph_set(graph, task, MOSCHED_TASK_DUE, (double)due, &error));
+    }
+    OK(mosched_graph_finish(graph, NULL, &error));
+    return fixture_with(graph, "node_types: [{name: p}]");
+}
+
+TEST(just_in_time_refuses_only_what_needs_a_large_program) {
+    fixture f = due_in_groups(1);
+    OK(attempt(&f, "just-in-time", NULL, NULL, (mosched_progress){0}));
+    fixture_free(&f);
+    f = due_in_groups(2);
+    expect_refusal(&f, "just-in-time", NULL, NULL, "set 'seconds' or 'method: heaviest-first'");
+    OK(attempt(&f, "just-in-time", "seconds", "0.000001", (mosched_progress){0}));
     fixture_free(&f);
 }
 
@@ -137,6 +171,8 @@ TEST(a_slow_first_schedule_is_told_of) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(too_much_work_is_refused),
+        cmocka_unit_test(rationing_is_refused_where_it_must_try_every_level),
+        cmocka_unit_test(just_in_time_refuses_only_what_needs_a_large_program),
         cmocka_unit_test(a_greedy_schedule_breaks_off_once_the_time_is_gone),
         cmocka_unit_test(time_is_held_back_for_each_fresh_point),
         cmocka_unit_test(searches_that_break_off_give_valid_schedules),
