@@ -34,7 +34,7 @@ static const mosched_option OPTIONS[] = {
     POSTED("money_price", "of a unit of cost"),
     {"target", "with posted prices, the makespan up to which time is free", MOSCHED_OPTION_DURATION,
      .high = 1e30},
-    MS_PATIENT_OPTION,
+    MS_PATIENT_WITHOUT_PRESET,
 };
 
 typedef struct search {
@@ -159,7 +159,8 @@ static bool may_be_refused(const mosched_run *run) {
 
 static mosched_status afford(mosched_run *run, double rounds_in_game, mosched_error *error) {
     const ms_pace pace = {run, "every task looks at every node in each of a game's many rounds",
-                          .advice = "use bargaining, set 'seconds' or 'evaluations'"};
+                          .advice = "use bargaining, set 'seconds' or 'evaluations'",
+                          .is_vague = true};
     const double games = (double)mosched_effort_left(mosched_run_effort(run));
     return ms_pace_afford(&pace, games * rounds_in_game * work_of_round(mosched_run_problem(run)),
                           error);

@@ -13,7 +13,7 @@ enum { SCAN_STEPS = 20, BISECTIONS = 8, USUAL_PASSES = 25 };
 const mosched_option MS_RATIONING_OPTIONS[] = {
     {"calibrate", "adjust the allowance until the whole model, not the estimates, keeps the limit",
      MOSCHED_OPTION_FLAG, .preset = "true"},
-    MS_PATIENT_OPTION};
+    MS_PATIENT_WITHOUT_PRESET};
 
 typedef struct rationer {
     const ms_rationing *rule;
@@ -132,8 +132,7 @@ static mosched_placement cheapest(const rationer *r, mosched_builder *builder, s
     if (r->pays_inputs) {
         mark_hosts(r, builder, task);
     }
-    for (size_t first = nodes.first, end = first, type_end = first; first < nodes.end;
-         first = end) {
+    for (size_t first = nodes.first, end = 0, type_end = 0; first < nodes.end; first = end) {
         type_end = first < type_end ? type_end : ms_min_size(end_of_type(r, first), nodes.end);
         end = end_of_equals(r, task, first, type_end);
         mosched_step step = {(uint32_t)task, (uint16_t)first,

@@ -110,7 +110,7 @@ static mosched_status fit_effort(mosched_run *run, size_t slots, mosched_error *
         mosched_run_effort(run)->allowed = USUAL_WORK / slots;
     }
     const ms_pace pace = {run, "its linear programs have a column for each place to end on time",
-                          .advice = "set 'seconds' or 'method: heaviest-first'"};
+                          .advice = "set 'seconds' or 'method: heaviest-first'", .is_vague = true};
     const double count = (double)slots;
     return ms_pace_afford(&pace, CUBE_WORK * count * count * count, error);
 }
@@ -213,7 +213,7 @@ static const mosched_option OPTIONS[] = {
      MOSCHED_OPTION_INTEGER, .low = 1, .high = MS_LARGEST_WHOLE},
     {"seconds", "the most wall time to take; results then vary from run to run",
      MOSCHED_OPTION_DURATION, .low = 1e-6, .high = 1e9},
-    MS_PATIENT_OPTION,
+    MS_PATIENT_WITHOUT_PRESET,
 };
 
 const mosched_scheduler ms_just_in_time = {

@@ -1,5 +1,7 @@
 #include "schedulers/toolkit/pace.h"
 
+#include <stdio.h>
+
 #include "schedulers/toolkit/list_run.h"
 
 #define MINUTE 6e10
@@ -15,12 +17,15 @@ mosched_status ms_pace_afford(const ms_pace *pace, double work, mosched_error *e
     }
     const mosched_problem *problem = mosched_run_problem(pace->run);
     const bool in_hours = work >= 120 * MINUTE;
+    char time[64] = "minutes or more";
+    if (!pace->is_vague) {
+        (void)snprintf(time, sizeof time, "roughly %.0f %s",
+                       work / (in_hours ? 60 * MINUTE : MINUTE), in_hours ? "hours" : "minutes");
+    }
     return MS_BAD(error, MS_NOWHERE,
-                  "%zu tasks on %zu nodes would take it roughly %.0f %s, since %s; %s, or give it "
+                  "%zu tasks on %zu nodes would take it %s, since %s; %s, or give it "
                   "'patient: true' and wait",
-                  ms_task_count(problem), ms_node_count(problem),
-                  work / (in_hours ? 60 * MINUTE : MINUTE), in_hours ? "hours" : "minutes",
-                  pace->cause, pace->advice);
+                  ms_task_count(problem), ms_node_count(problem), time, pace->cause, pace->advice);
 }
 
 mosched_status ms_pace_keep(ms_pace *pace, size_t done, mosched_error *error) {
