@@ -129,7 +129,8 @@ static void reserve(mosched_batch *b, size_t number) {
     ms_reservation *r = &b->reservation;
     r->job = number;
     r->time = b->now;
-    r->counts_cores = job->pool == 0 && job->nodes == 0 && !job->whole_nodes;
+    /* A plain machine's one type is in every pool, and may have no nodes yet to count units on. */
+    r->counts_cores = b->is_plain || (job->pool == 0 && job->nodes == 0 && !job->whole_nodes);
     r->spare_units = (r->counts_cores ? (double)b->machine.free_cores : free_units(b)) -
                      (job->nodes ? job->nodes : job->width);
     r->spare_cores = allowed_now(b) - job->width;

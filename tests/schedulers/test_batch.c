@@ -23,6 +23,24 @@ TEST(the_three_schedulers_differ_in_who_may_pass) {
     site_free(&s);
 }
 
+static void name_partition(mosched_log *log) {
+    for (size_t job = 0; job < mosched_log_job_count(log); job++) {
+        OK(mosched_log_set_label(log, job, MOSCHED_JOB_PARTITION, "all", &error));
+    }
+}
+
+/* Job 1 is reserved 9 cores at 100. Job 2 would hold 2 until 252, and only 1 is spare. Job 3 takes
+ * that one. */
+TEST(a_reservation_holds_where_the_only_type_lists_the_partition) {
+    site s = site_from("node_types: [{name: n, count: 10, partitions: [all]}]",
+                       JOBS({0, 100, 100, 6}, {1, 100, 100, 9}, {2, 250, 250, 2}, {3, 250, 250, 1}),
+                       name_partition);
+    check_starts(&s, "easy", NULL, EACH(0, 100, 200, 3));
+    check_starts(&s, "easy", MS_KEYS("backfill_order", "shortest"), EACH(0, 100, 200, 3));
+    check_starts(&s, "easy", MS_KEYS("series", "1 h"), EACH(0, 100, 200, 3));
+    site_free(&s);
+}
+
 TEST(the_percentile_is_the_nearest_rank) {
     stated_job jobs[101];
     for (size_t i = 0; i < MS_COUNT(jobs); i++) {
@@ -281,6 +299,7 @@ TEST(a_series_has_the_means_of_each_interval) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_three_schedulers_differ_in_who_may_pass),
+        cmocka_unit_test(a_reservation_holds_where_the_only_type_lists_the_partition),
         cmocka_unit_test(the_percentile_is_the_nearest_rank),
         cmocka_unit_test(the_tie_rules_differ),
         cmocka_unit_test(the_orders_choose_who_is_first),
