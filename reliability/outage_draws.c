@@ -15,7 +15,7 @@ double ms_draw_exponential(mosched_random *random) {
     return -ms_log(draw_inner_unit(random));
 }
 
-/* Stirling's series, to 1e-13. The C library's function varies with the CPU. */
+/* Stirling's series, to 1e-13. The C library's function and ms_log_gamma vary with the CPU. */
 static double gamma_function(double x) {
     enum { SHIFT = 12 };
     double product = 1;

@@ -33,13 +33,6 @@ void ms_history_lacks_memory(mosched_history *history);
 const mosched_log *ms_history_log(const mosched_history *history);
 size_t ms_history_logged(const mosched_history *history, size_t number);
 
-/* The runtime that a predictor should aim at. */
-static inline double ms_runtime_as_cut(const mosched_log *log, size_t job) {
-    const ms_logged_job *logged = &log->jobs.items[job];
-    return !log->keeps_overruns && logged->estimate < logged->runtime ? logged->estimate
-                                                                      : logged->runtime;
-}
-
 /* What a scheduler plans by. A NaN stays one. */
 static inline double ms_prediction_as_cut(const mosched_log *log, size_t job, double prediction) {
     const double estimate = mosched_log_get(log, job, MOSCHED_JOB_ESTIMATE);

@@ -128,19 +128,19 @@ static ms_batch_job job_of(const builder *b, size_t index) {
     const uint32_t host = logged->labels[MOSCHED_JOB_HOST];
     const tie tied = partition == MS_NO_LABEL ? (tie){0, unknown} : b->ties[partition];
     const double estimate = isnan(logged->estimate) ? logged->runtime : logged->estimate;
-    return (ms_batch_job){
-        .submit = logged->submit,
-        .runtime = b->log->keeps_overruns ? logged->runtime : ms_min(logged->runtime, estimate),
-        .estimate = estimate,
-        .beta = logged->beta,
-        .width = logged->width,
-        .nodes = logged->nodes,
-        .logged = (uint32_t)index,
-        .place = (uint32_t)b->tables->job_count,
-        .pool = tied.pool,
-        .origin =
-            host == MS_NO_LABEL || b->origins[host] == unknown ? tied.origin : b->origins[host],
-        .whole_nodes = logged->whole_nodes};
+    return (ms_batch_job){.submit = logged->submit,
+                          .runtime = ms_runtime_as_cut(b->log, index),
+                          .estimate = estimate,
+                          .beta = logged->beta,
+                          .width = logged->width,
+                          .nodes = logged->nodes,
+                          .logged = (uint32_t)index,
+                          .place = (uint32_t)b->tables->job_count,
+                          .pool = tied.pool,
+                          .origin = host == MS_NO_LABEL || b->origins[host] == unknown
+                                        ? tied.origin
+                                        : b->origins[host],
+                          .whole_nodes = logged->whole_nodes};
 }
 
 size_t ms_room_for(const ms_batch_tables *tables, const mosched_platform *platform,

@@ -60,6 +60,27 @@ void ms_log_renumber_dependencies(mosched_log *log, const size_t *numbers);
 /* Sorts them, joins repeated ones, and refuses a cycle. */
 mosched_status ms_log_finish_dependencies(mosched_log *log, mosched_error *error);
 
+/* The runtime that is replayed, and that a predictor should aim at. */
+static inline double ms_runtime_as_cut(const mosched_log *log, size_t job) {
+    const ms_logged_job *logged = &log->jobs.items[job];
+    return !log->keeps_overruns && logged->estimate < logged->runtime ? logged->estimate
+                                                                      : logged->runtime;
+}
+
+/* As recorded. A job with no recorded wait is taken to have started at once. */
+static inline double ms_logged_start(const ms_logged_job *job) {
+    return job->submit + (job->wait > 0 ? job->wait : 0);
+}
+
+/* The same; nothing is cut. */
+static inline double ms_logged_end(const ms_logged_job *job) {
+    return ms_logged_start(job) + job->runtime;
+}
+
+static inline double ms_logged_end_as_cut(const mosched_log *log, size_t job) {
+    return ms_logged_start(&log->jobs.items[job]) + ms_runtime_as_cut(log, job);
+}
+
 static inline size_t ms_workflow_count(const mosched_log *log) {
     return ms_names_count(&log->labels[MOSCHED_JOB_WORKFLOW]);
 }

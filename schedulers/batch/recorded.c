@@ -21,13 +21,8 @@ typedef struct playback {
     uint16_t *levels;
 } playback;
 
-static double wait_of(const mosched_batch *b, size_t job) {
-    return b->problem->log->jobs.items[b->jobs[job].logged].wait;
-}
-
-static double start_in_log(const mosched_batch *b, size_t job) {
-    const double submit = b->problem->batch.jobs[b->jobs[job].place].submit;
-    return submit + (isnan(wait_of(b, job)) ? 0 : wait_of(b, job));
+static const ms_logged_job *as_logged(const mosched_batch *b, size_t job) {
+    return &b->problem->log->jobs.items[b->jobs[job].logged];
 }
 
 static mosched_status begin(mosched_batch *b, const mosched_options *options, void **state,
@@ -45,7 +40,7 @@ static mosched_status begin(mosched_batch *b, const mosched_options *options, vo
     b->turns = NULL;      /* a job may get fewer cores than its width */
     b->pyss_ties = false; /* it would hear of a job only once there is room for it */
     for (size_t job = 0; job < jobs; job++) {
-        unknown += isnan(wait_of(b, job)) != 0;
+        unknown += isnan(as_logged(b, job)->wait) != 0;
     }
     if (unknown == jobs) {
         return MS_BAD(error, MS_NOWHERE, "this log does not record when its jobs started");
@@ -92,7 +87,7 @@ static bool is_some_job_late(const mosched_batch *b, const playback *p, double t
         const size_t job = b->running.jobs[at].job;
         const ms_job_record *run = &b->replay->jobs[job];
         const double seconds = b->given.blocks ? run->finish - run->start : b->jobs[job].runtime;
-        const double end = delays ? start_in_log(b, job) + seconds : run->finish;
+        const double end = delays ? ms_logged_start(as_logged(b, job)) + seconds : run->finish;
         if (end <= time * ROUNDING) {
             return true;
         }
@@ -132,7 +127,7 @@ static void launch(mosched_batch *b, playback *p) {
 static void decide(mosched_batch *b, void *state) {
     playback *p = state;
     for (; p->seen < b->arrived; p->seen++) {
-        const double start = start_in_log(b, p->seen);
+        const double start = ms_logged_start(as_logged(b, p->seen));
         const double submit = b->jobs[p->seen].submit;
         p->late_jobs += submit > start * ROUNDING;
         ms_heap_push(&p->due, (ms_keyed){ms_max(start, submit), p->seen});

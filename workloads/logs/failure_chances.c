@@ -139,7 +139,9 @@ static size_t age_class(double seconds) {
            (seconds > 48 * 3600);
 }
 
-/* Within 0.01 of the logarithm, which is enough for an input and several times as fast. */
+/* Within 0.01 of the logarithm, which is enough for an input and several times as fast. It bends
+ * between powers of two, where the straight ms_rough_log2 of `similar-jobs` is off by up to 0.06.
+ */
 static double rough_log(double x) {
     uint64_t bits = 0;
     memcpy(&bits, &x, sizeof bits);

@@ -27,7 +27,7 @@ static mosched_status find_peak_use(const mosched_log *log, double *peak, mosche
     }
     for (size_t i = 0; i < log->jobs.count; i++) {
         if (is_usable(&jobs[i]) && !isnan(jobs[i].wait)) {
-            starts[count++] = (ms_keyed){jobs[i].submit + jobs[i].wait, i};
+            starts[count++] = (ms_keyed){ms_logged_start(&jobs[i]), i};
         }
     }
     ms_sort_keyed(starts, starts + count, count);
@@ -38,7 +38,7 @@ static mosched_status find_peak_use(const mosched_log *log, double *peak, mosche
         while (running.count && running.items[0].key <= starts[i].key) {
             used -= jobs[ms_heap_pop(&running).index].width;
         }
-        ms_heap_push(&running, (ms_keyed){starts[i].key + job->runtime, starts[i].index});
+        ms_heap_push(&running, (ms_keyed){ms_logged_end(job), starts[i].index});
         used += job->width;
         *peak = ms_max(*peak, used);
     }

@@ -1,4 +1,4 @@
-/* How a log's jobs ended, and when that was known. */
+/* How a log's jobs ended. */
 #ifndef MS_LOGS_OUTCOMES_H
 #define MS_LOGS_OUTCOMES_H
 
@@ -20,11 +20,6 @@ static inline mosched_job_outcome ms_outcome_of(const ms_logged_job *job) {
 
 static inline bool ms_has_failed(const ms_logged_job *job, ms_outcome_set failures) {
     return failures >> ms_outcome_of(job) & 1U;
-}
-
-/* On the log's own timeline. A job with no recorded wait is taken to have started at once. */
-static inline double ms_logged_end(const ms_logged_job *job) {
-    return job->submit + (isnan(job->wait) ? 0 : job->wait) + job->runtime;
 }
 
 #endif

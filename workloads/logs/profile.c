@@ -28,13 +28,12 @@ ms_log_profile ms_log_profile_of(const mosched_log *log) {
             p.first_too_wide = p.too_wide++ ? p.first_too_wide : i;
             continue;
         }
-        const bool overruns = job->runtime > job->estimate;
-        const double runtime = overruns && !log->keeps_overruns ? job->estimate : job->runtime;
+        const double runtime = ms_runtime_as_cut(log, i);
         p.first_submit = p.jobs++ ? p.first_submit : job->submit;
         p.last_submit = job->submit;
         p.widest = job->width > p.widest ? job->width : p.widest;
         p.without_estimate += isnan(job->estimate) != 0;
-        p.overruns += overruns;
+        p.overruns += job->runtime > job->estimate;
         p.work += runtime * job->width;
         p.work_cut += (job->runtime - runtime) * job->width;
         runtimes += runtime;

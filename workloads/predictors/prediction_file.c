@@ -1,7 +1,5 @@
 #include "workloads/predictors/prediction_file.h"
 
-#include "core/batch/history.h"
-
 #include "core/text/fields.h"
 #include "core/text/input.h"
 #include "core/text/time_column.h"

@@ -3,11 +3,6 @@
 #include "core/base/math.h"
 #include "core/base/sort.h"
 
-double ms_logged_finish(const mosched_log *log, size_t job) {
-    const ms_logged_job *logged = &log->jobs.items[job];
-    return logged->submit + (logged->wait > 0 ? logged->wait : 0) + ms_runtime_as_cut(log, job);
-}
-
 /* A job that finishes at the very time of a submit is known by then. */
 static mosched_status follow(const mosched_log *log, mosched_history *history, size_t count,
                              ms_heap unfinished, double *predictions, mosched_error *error) {
@@ -21,7 +16,7 @@ static mosched_status follow(const mosched_log *log, mosched_history *history, s
         if (!log->processors || logged->width <= log->processors) {
             MS_TRY(ms_history_submit(history, job, logged->submit, &predictions[job], error));
             predictions[job] = ms_history_prediction(history, job);
-            ms_heap_push(&unfinished, (ms_keyed){ms_logged_finish(log, job), job});
+            ms_heap_push(&unfinished, (ms_keyed){ms_logged_end_as_cut(log, job), job});
         }
     }
     return MOSCHED_OK;

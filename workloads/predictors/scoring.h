@@ -4,9 +4,6 @@
 
 #include "core/batch/history.h"
 
-/* When the log has the job finish. With no recorded wait, it started at once. */
-double ms_logged_finish(const mosched_log *log, size_t job);
-
 /* mosched_predict for the first `count` jobs, but a job with no estimate is not cut at its runtime.
  */
 mosched_status ms_predict_first(const mosched_log *log, const mosched_options *predictor,

@@ -39,7 +39,7 @@ bool ms_is_tunable(const mosched_option *option) {
 size_t ms_lesson_size(ms_lesson lesson) {
     size_t size = 0;
     for (size_t job = 0; job < lesson.log->jobs.count; job++) {
-        size += ms_logged_finish(lesson.log, job) <= lesson.until;
+        size += ms_logged_end_as_cut(lesson.log, job) <= lesson.until;
     }
     return size;
 }
@@ -84,7 +84,7 @@ static mosched_status study(ms_lesson lesson, const mosched_options *options, do
     }
     MS_TRY(ms_predict_first(log, options, count, NULL, predictions, error));
     for (size_t job = 0; job < count; job++) {
-        if (ms_logged_finish(log, job) <= lesson.until) {
+        if (ms_logged_end_as_cut(log, job) <= lesson.until) {
             ms_errors_add(&errors, predictions[job], ms_runtime_as_cut(log, job));
         }
     }
