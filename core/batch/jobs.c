@@ -227,7 +227,7 @@ static mosched_status build_jobs(const builder *b, mosched_notes *notes, mosched
     for (size_t i = 0; i < b->log->jobs.count; i++) {
         const ms_batch_job job = job_of(b, i);
         const double logged_runtime = b->log->jobs.items[i].runtime;
-        if (ms_room_for(t, b->platform, &job) < (job.nodes ? job.nodes : job.width)) {
+        if (ms_room_for(t, b->platform, &job) < ms_units_of(&job)) {
             MS_TRY(ms_is_workflow_task(b->log, i) ? refuse_task(b, &job, error) : MOSCHED_OK);
             l.first_wide = t->too_wide++ ? l.first_wide : i;
             continue;

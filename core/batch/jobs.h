@@ -65,6 +65,16 @@ static inline bool ms_may_use(const ms_batch_tables *tables, const mosched_platf
     return tables->pools[job->pool * platform->type_count + type];
 }
 
+/* Its nodes if it has a count of them, and else its cores. */
+static inline size_t ms_units_of(const ms_batch_job *job) {
+    return job->nodes ? job->nodes : job->width;
+}
+
+/* That hold the job, if each has so many cores. */
+static inline size_t ms_fewest_nodes(const ms_batch_job *job, size_t cores) {
+    return job->nodes ? job->nodes : (job->width - 1) / cores + 1;
+}
+
 /* What a job asks of one node type. It needs `units`. A job of any shape gets one for each core.
  * Else it takes `each` cores of a node, and gets `worth` for that. */
 typedef struct ms_demand {

@@ -207,7 +207,7 @@ static void take_by_score(ms_placing *p) {
 }
 
 static inline void empty_offer(ms_placing *p) {
-    p->left = p->job->nodes ? p->job->nodes : p->job->width;
+    p->left = ms_units_of(p->job);
     p->b->offer.block_count = p->b->offer.cores = 0;
     p->b->offer.wakes = false;
     p->b->offer.start = p->b->now;

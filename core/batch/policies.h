@@ -6,6 +6,8 @@
 #include "mosched/batch.h"
 #include "mosched/random.h"
 
+#define MS_SLOWDOWN_FLOOR 10.0 /* s, the least runtime that a bounded slowdown divides by */
+
 typedef struct ms_placing ms_placing;
 
 /* Any call may be NULL; with none, it is `consolidate`. */

@@ -25,12 +25,10 @@ void ms_recovery_set_up(mosched_batch *b, const mosched_options *options) {
 double ms_checkpoint_interval(const mosched_batch *b, size_t job, size_t type, size_t level) {
     const ms_recovery *r = &b->recovery;
     const ms_failures *f = &b->failures;
-    const ms_batch_job *j = &b->jobs[job];
     if (!r->policy->interval) {
         return INFINITY;
     }
-    const size_t nodes =
-        j->nodes ? j->nodes : (j->width - 1) / b->problem->platform->types[type].cores + 1;
+    const size_t nodes = ms_fewest_nodes(&b->jobs[job], b->problem->platform->types[type].cores);
     const double rate = f->source ? f->source->rate(f->state, b, type, level) : 0;
     return r->policy->interval(r->setting, r->cost, rate, nodes);
 }

@@ -1,9 +1,8 @@
 /* One job's reservation, and the jobs that can start before it without delaying it. */
 #include "core/batch/releases.h"
 
-#define SEARCH_COST                                                                                \
-    64.0 /* of a job that the backlog finds in vain, in jobs that a pass looks at                  \
-          */
+/* Of a job that the backlog finds in vain, in jobs that a pass looks at. */
+#define SEARCH_COST 64.0
 
 static ms_demand demand_on(const mosched_batch *b, size_t node) {
     const mosched_platform *platform = b->problem->platform;
@@ -132,7 +131,7 @@ static void reserve(mosched_batch *b, size_t number) {
     /* A plain machine's one type is in every pool, and may have no nodes yet to count units on. */
     r->counts_cores = b->is_plain || (job->pool == 0 && job->nodes == 0 && !job->whole_nodes);
     r->spare_units = (r->counts_cores ? (double)b->machine.free_cores : free_units(b)) -
-                     (job->nodes ? job->nodes : job->width);
+                     (double)ms_units_of(job);
     r->spare_cores = allowed_now(b) - job->width;
     r->spare_watts = watts_now(b) - (b->caps.draws ? ms_caps_needed_watts(b, number) : 0);
     if (r->counts_cores && !is_capped(b) && !b->machine.down_cores) {

@@ -14,8 +14,6 @@
 
 enum { MS_TALLIES = MOSCHED_REQUEUED_JOBS + 1, MS_STEPS_PER_REPORT = 1 << 20 };
 
-#define MS_SLOWDOWN_FLOOR 10.0 /* s */
-
 typedef enum ms_job_stage {
     MS_JOB_WAITING, /* or yet to arrive */
     MS_JOB_HOLDING,

@@ -12,24 +12,20 @@ static size_t rounded_up(size_t total, size_t parts) {
 }
 
 /* A size is counted in the units of an ms_demand. */
-static size_t logged_units(const ms_batch_job *job) {
-    return job->nodes ? job->nodes : job->width;
-}
-
 static size_t cores_in_unit(const ms_batch_job *job) {
-    return rounded_up(job->width, logged_units(job));
+    return rounded_up(job->width, ms_units_of(job));
 }
 
 static uint32_t width_of(const ms_batch_job *job, size_t units) {
-    return units == logged_units(job) ? job->width : (uint32_t)(units * cores_in_unit(job));
+    return units == ms_units_of(job) ? job->width : (uint32_t)(units * cores_in_unit(job));
 }
 
 static size_t fewest_units(const mosched_problem *problem, const ms_batch_job *job) {
-    return rounded_up(logged_units(job), problem->log->speedup.shrink);
+    return rounded_up(ms_units_of(job), problem->log->speedup.shrink);
 }
 
 static size_t most_units(const mosched_problem *problem, const ms_batch_job *job) {
-    return ms_min_size(logged_units(job) * problem->log->speedup.grow,
+    return ms_min_size(ms_units_of(job) * problem->log->speedup.grow,
                        ms_room_for(&problem->batch, problem->platform, job));
 }
 
@@ -47,14 +43,14 @@ size_t ms_job_widths(const mosched_problem *problem, const ms_batch_job *job,
     const size_t most = most_units(problem, job);
     size_t count = 0;
     for (size_t parts = MS_MOST_SIZE_RANGE; parts > 1; parts /= 2) {
-        const size_t units = rounded_up(logged_units(job), parts);
+        const size_t units = rounded_up(ms_units_of(job), parts);
         const uint32_t width = width_of(job, units < fewest ? fewest : units);
         if (width < job->width && (count == 0 || width > widths[count - 1])) {
             widths[count++] = width;
         }
     }
     widths[count++] = job->width;
-    for (size_t units = logged_units(job); units < most;) {
+    for (size_t units = ms_units_of(job); units < most;) {
         units = ms_min_size(2 * units, most);
         widths[count++] = width_of(job, units);
     }

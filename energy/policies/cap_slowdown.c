@@ -60,7 +60,7 @@ static double time_of_target(const mosched_batch *batch, const policy *p) {
     double left = (double)count * (p->target - 1) / p->helm.caution;
     double pace = 0;
     for (size_t i = 0; i < count; i++) {
-        const double weight = 1 / ms_max(jobs[i].estimate, MS_SHORTEST_RUNTIME);
+        const double weight = 1 / ms_max(jobs[i].estimate, MS_SLOWDOWN_FLOOR);
         left -= weight * (now - mosched_batch_job(batch, jobs[i].job, MOSCHED_JOB_SUBMIT));
         pace += weight;
     }

@@ -61,7 +61,7 @@ static double caution_now(const ms_helm *helm, mosched_batch *batch) {
     }
     const double alarm =
         ms_max(ms_max(alarm_at(waking + reserve, waits.allowance, 0), alarm_by(waits, helm->delay)),
-               alarm_by(slowdowns, helm->delay / MS_SHORTEST_RUNTIME));
+               alarm_by(slowdowns, helm->delay / MS_SLOWDOWN_FLOOR));
     return alarm < 1 ? ms_pow(MOST_CAUTION, ms_max(alarm, 0)) : INFINITY;
 }
 

@@ -4,9 +4,7 @@
 
 #include <math.h>
 
-#include "mosched/batch.h"
-
-#define MS_SHORTEST_RUNTIME 10.0 /* s, that a bounded slowdown divides by */
+#include "core/batch/policies.h"
 
 typedef struct ms_helm {
     /* By how much the policy is to stretch the time that it keeps nodes awake: at least 1, and

@@ -1,4 +1,4 @@
-/* The built-in batch schedulers, and their placement and DVFS policies. */
+/* The built-in batch schedulers, and their placements. */
 #ifndef MS_SCHEDULERS_BATCH_BUILTINS_H
 #define MS_SCHEDULERS_BATCH_BUILTINS_H
 

@@ -29,8 +29,7 @@ static double predicted_seconds(const mosched_batch *b, size_t job, size_t type)
 }
 
 static double fewest_nodes(const mosched_batch *b, size_t job, size_t type) {
-    const ms_batch_job *j = &b->jobs[job];
-    return j->nodes ? j->nodes : ceil((double)j->width / b->machine.fleets[type].cores);
+    return (double)ms_fewest_nodes(&b->jobs[job], b->machine.fleets[type].cores);
 }
 
 /* On nodes that together fail at this rate, if each failure loses all since the last checkpoint. */

@@ -93,7 +93,7 @@ static bool suffices(const search *s, const int64_t *free) {
         const size_t type = s->order[i];
         units += units_in(s, type, free[type]);
     }
-    return units >= (s->job->nodes ? s->job->nodes : s->job->width);
+    return units >= ms_units_of(s->job);
 }
 
 /* Leaves in `least` what stays free from a step's start for the job's time. Returns that step if it
@@ -133,7 +133,7 @@ static size_t first_step(const search *s) {
 
 /* From `least`: the first type that has room for all of the job, or else all in turn. */
 static void divide(const search *s, uint32_t *cores) {
-    size_t left = s->job->nodes ? s->job->nodes : s->job->width;
+    size_t left = ms_units_of(s->job);
     size_t first = 0;
     while (first < s->types && units_in(s, s->order[first], s->p->least[s->order[first]]) < left) {
         first++;
