@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "core/base/math.h"
+
 #define BURST_GAP 120.0     /* s; a longer pause between a user's jobs starts a new burst */
 #define LEAST_SHARE 0x1p-8F /* of an estimate; smaller ones count alike */
 #define TIMED_OUT 0.99      /* of the estimate */
@@ -30,6 +32,7 @@ bool ms_precedents_begin(ms_precedents *p, mosched_history *history) {
 void ms_precedents_free(ms_precedents *p) {
     ms_names_free(&p->keys);
     free(p->classes.items);
+    free(p->rings.items);
 }
 
 /* 0 if the job has none. */
@@ -72,8 +75,7 @@ static void add_habits(ms_traits *t, size_t job, ms_habits *user) {
 static bool find_class(ms_precedents *p, class_key key, uint32_t *number) {
     const size_t found = ms_names_add(&p->keys, (ms_span){(const char *)&key, sizeof key});
     *number = (uint32_t)found;
-    return found != MS_NONE &&
-           (found < p->classes.count || MS_PUSH(p->classes, ((ms_class){MS_NO_JOB, 0})));
+    return found != MS_NONE && (found < p->classes.count || MS_PUSH(p->classes, ((ms_class){0})));
 }
 
 bool ms_precedents_submit(ms_precedents *p, const mosched_history *history, size_t job) {
@@ -86,16 +88,37 @@ bool ms_precedents_submit(ms_precedents *p, const mosched_history *history, size
                                           {MS_BY_USER, t->user, 0, 0},
                                           {MS_BY_ANYONE, 0, 0, t->estimate}};
     for (size_t i = 0; i < MS_TEMPLATES; i++) {
-        t->links[i] = NO_CLASS;
-        if ((i != MS_BY_APPLICATION || t->application) && !find_class(p, keys[i], &t->links[i])) {
+        t->classes[i] = NO_CLASS;
+        if ((i != MS_BY_APPLICATION || t->application) && !find_class(p, keys[i], &t->classes[i])) {
             return false;
         }
     }
-    t->request = t->links[MS_BY_REQUEST];
+    t->request = t->classes[MS_BY_REQUEST];
     return true;
 }
 
-void ms_precedents_finish(ms_precedents *p, const mosched_history *history, size_t job) {
+/* A ring doubles until it holds `most`. Before that it has not wrapped around. */
+static bool file_job(ms_precedents *p, ms_class *class, size_t most, uint32_t job) {
+    if (class->count == class->size && class->size < most) {
+        const uint32_t size = class->size ? 2 * class->size : 1;
+        if (!MS_RESERVE(p->rings, p->rings.count + size)) {
+            return false;
+        }
+        memcpy(p->rings.items + p->rings.count, p->rings.items + class->ring,
+               class->size * sizeof *p->rings.items);
+        class->ring = (uint32_t)p->rings.count;
+        class->size = size;
+        p->rings.count += size;
+    }
+    if (class->size) {
+        p->rings.items[class->ring + (class->count & (class->size - 1))] = job;
+    }
+    class->last = job;
+    class->count++;
+    return true;
+}
+
+bool ms_precedents_finish(ms_precedents *p, const mosched_history *history, size_t job) {
     ms_traits *t = &p->jobs[job];
     const double outcome = mosched_history_job(history, job, MOSCHED_JOB_OUTCOME);
     t->runtime = mosched_history_job(history, job, MOSCHED_JOB_RUNTIME);
@@ -105,27 +128,27 @@ void ms_precedents_finish(ms_precedents *p, const mosched_history *history, size
     t->timed_out = t->estimate > 0 && t->runtime >= TIMED_OUT * t->estimate;
     p->users[t->user].last_share = t->estimate > 0 ? (float)fmin(t->runtime / t->estimate, 1) : 0;
     for (size_t i = 0; i < MS_TEMPLATES; i++) {
-        if (t->links[i] != NO_CLASS) {
-            ms_class *class = &p->classes.items[t->links[i]];
-            t->links[i] = class->last;
-            *class = (ms_class){(uint32_t)job, class->count + 1};
+        if (t->classes[i] != NO_CLASS &&
+            !file_job(p, &p->classes.items[t->classes[i]], p->most[i], (uint32_t)job)) {
+            return false;
         }
     }
+    return true;
 }
 
-size_t ms_precedents_gather(ms_precedents *p, size_t job, const size_t most[MS_TEMPLATES],
-                            const ms_traits **found) {
+size_t ms_precedents_gather(ms_precedents *p, size_t job, const ms_traits **found) {
     const uint32_t mark = (uint32_t)job + 1;
     size_t count = 0;
     for (size_t i = 0; i < MS_TEMPLATES; i++) {
-        const uint32_t class = p->jobs[job].links[i];
-        uint32_t next = class == NO_CLASS ? MS_NO_JOB : p->classes.items[class].last;
-        for (size_t left = most[i]; left && next != MS_NO_JOB; left--) {
-            ms_traits *precedent = &p->jobs[next];
+        const uint32_t number = p->jobs[job].classes[i];
+        const ms_class class = number == NO_CLASS ? (ms_class){0} : p->classes.items[number];
+        const size_t taken = ms_min_size(p->most[i], class.count);
+        for (size_t back = 1; back <= taken; back++) {
+            const size_t at = class.ring + ((class.count - back) & (class.size - 1));
+            ms_traits *precedent = &p->jobs[p->rings.items[at]];
             found[count] = precedent;
             count += precedent->gathered != mark;
             precedent->gathered = mark;
-            next = precedent->links[i];
         }
     }
     return count;

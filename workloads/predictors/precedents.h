@@ -14,8 +14,6 @@ typedef enum ms_template {
     MS_TEMPLATES
 } ms_template;
 
-#define MS_NO_JOB UINT32_MAX
-
 /* A job as it is compared. Logarithms are ms_rough_log2's. */
 typedef struct ms_traits {
     uint32_t user, group, queue, application, width;
@@ -33,31 +31,35 @@ typedef struct ms_traits {
     uint32_t rank; /* how many jobs of its request had finished before it */
     bool failed, timed_out;
     uint32_t gathered; /* one more than the last job that it was gathered for */
-    /* Its classes; once it has finished, the job of each that finished before it. */
-    uint32_t links[MS_TEMPLATES];
+    uint32_t classes[MS_TEMPLATES];
 } ms_traits;
 
+/* Its last jobs to finish are in a ring, and not in a linked list: in a long log they lie far apart
+ * in memory, and can so be fetched all at once. */
 typedef struct ms_class {
     uint32_t last, count; /* of its finished jobs */
+    uint32_t ring, size;  /* where it begins in `rings`; a power of two, or 0 */
 } ms_class;
 
 typedef struct ms_precedents {
+    size_t most[MS_TEMPLATES]; /* that are gathered from a class */
     ms_traits *jobs;
     struct ms_habits *users;
     ms_names keys;
     MS_ARRAY(ms_class) classes; /* one for each key */
+    MS_ARRAY(uint32_t) rings;
 } ms_precedents;
 
-/* Start from zero. These two return false if memory ran out. */
+/* Start from zero, and set `most` before the first job. These three return false if memory ran out.
+ */
 bool ms_precedents_begin(ms_precedents *precedents, mosched_history *history);
 bool ms_precedents_submit(ms_precedents *precedents, const mosched_history *history, size_t job);
-void ms_precedents_finish(ms_precedents *precedents, const mosched_history *history, size_t job);
+bool ms_precedents_finish(ms_precedents *precedents, const mosched_history *history, size_t job);
 void ms_precedents_free(ms_precedents *precedents);
 
 /* Lists the last jobs to finish in each class of a job that has just been submitted, up to `most`
  * of each and none twice. Returns how many. */
-size_t ms_precedents_gather(ms_precedents *precedents, size_t job, const size_t most[MS_TEMPLATES],
-                            const ms_traits **found);
+size_t ms_precedents_gather(ms_precedents *precedents, size_t job, const ms_traits **found);
 
 /* The binary logarithm of a positive number, and its inverse above -126. They are exact at powers
  * of two and linear in between, which a float's bits give at no cost and on every machine alike. */

@@ -79,7 +79,6 @@ static const mosched_option OPTIONS[MS_TEMPLATES + TERMS + 1] = {
 };
 
 typedef struct model {
-    size_t most[MS_TEMPLATES];
     float weights[TERMS];
     double quantile;
     ms_precedents precedents;
@@ -104,7 +103,7 @@ static mosched_status begin(mosched_history *history, const mosched_options *opt
         return MS_NO_MEMORY(error);
     }
     for (size_t i = 0; i < MS_TEMPLATES; i++) {
-        m->most[i] = (size_t)mosched_options_number(options, OPTIONS[i].name, 0);
+        m->precedents.most[i] = (size_t)mosched_options_number(options, OPTIONS[i].name, 0);
     }
     for (size_t i = 0; i < TERMS; i++) {
         m->weights[i] = (float)mosched_options_number(options, OPTIONS[MS_TEMPLATES + i].name, 0);
@@ -170,7 +169,7 @@ static double predict(mosched_history *history, size_t job, void *state) {
         return INFINITY;
     }
     const query q = query_for(&m->precedents, job);
-    const size_t count = ms_precedents_gather(&m->precedents, job, m->most, m->candidates);
+    const size_t count = ms_precedents_gather(&m->precedents, job, m->candidates);
     float nearest = INFINITY;
     for (size_t i = 0; i < count; i++) {
         const ms_traits *candidate = m->candidates[i];
@@ -190,7 +189,9 @@ static double predict(mosched_history *history, size_t job, void *state) {
 }
 
 static void learn(mosched_history *history, size_t job, void *state) {
-    ms_precedents_finish(&((model *)state)->precedents, history, job);
+    if (!ms_precedents_finish(&((model *)state)->precedents, history, job)) {
+        ms_history_lacks_memory(history);
+    }
 }
 
 static void end(void *state) {
