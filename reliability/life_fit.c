@@ -388,3 +388,23 @@ ms_estimate ms_observed_failure_rate(const ms_life_data *data, double level) {
     return ms_estimate_exp(
         ms_estimate_around(ms_log(failures / exposure), variance, degrees, level));
 }
+
+ms_estimate ms_allow_for_long_lives(ms_estimate rate, const ms_life_data *data, double shape,
+                                    double level) {
+    double units = 0;
+    double failures = 0;
+    for (size_t i = 0; i < data->count; i++) {
+        units += ms_life_units(data, i);
+        failures += ms_life_failures(data, i);
+    }
+    if (failures < units || !(shape < 1 && rate.low > 0)) {
+        return rate;
+    }
+    /* A life's variance, over the square of its mean. */
+    const double variance =
+        ms_exp(ms_log_gamma(1 + 2 / shape) - 2 * ms_log_gamma(1 + 1 / shape)) - 1;
+    const ms_estimate by_law =
+        ms_estimate_exp(ms_estimate_around(ms_log(rate.value), variance / units, units - 1, level));
+    return by_law.low < rate.low ? (ms_estimate){rate.value, by_law.low, by_law.high, rate.doubt}
+                                 : rate;
+}

@@ -46,6 +46,12 @@ double ms_life_failed_share(const ms_life_fit *fit, double time, double celsius)
 /* Failures over the time in service, with an interval that assumes no law. */
 ms_estimate ms_observed_failure_rate(const ms_life_data *data, double level);
 
+/* Widens that interval where it is narrower than Weibull's law of this shape would make it. Under a
+ * low shape, the mean rests on lives so long that a few dozen may include none. Lives that are cut
+ * short have no such tail, so with any of those, or with a shape of NaN, it changes nothing. */
+ms_estimate ms_allow_for_long_lives(ms_estimate rate, const ms_life_data *data, double shape,
+                                    double level);
+
 static inline double ms_life_units(const ms_life_data *data, size_t row) {
     return data->units ? data->units[row] : 1;
 }

@@ -111,7 +111,9 @@ static double span_of_log(const ms_fitting *fitting) {
 /* A component's own gaps leave out the time before its first failure and after its last. */
 static ms_estimate node_rate(const ms_fitting *fitting, const ms_fit *fit,
                              const ms_life_data *data) {
-    const ms_estimate rate = ms_observed_failure_rate(data, fitting->options.level);
+    const double level = fitting->options.level;
+    const ms_estimate rate = ms_allow_for_long_lives(ms_observed_failure_rate(data, level), data,
+                                                     fit->parameters[SHAPE].value, level);
     const char *node_title = fitting->data.sources[NODE].title;
     const bool is_one_node =
         fit->group && node_title && ms_equal(node_title, fitting->data.group_title);

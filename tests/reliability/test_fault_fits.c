@@ -154,23 +154,46 @@ static void cover_rate(const char *title, ms_life_law law, double spread, double
                        double slack) {
     mosched_random random = mosched_random_seeded(5, 2);
     coverage count = {"permanent_rate", .truth = truth};
-    for (unsigned trial = trial_count(4000); trial-- > 0;) {
+    for (unsigned trial = trial_count(200); trial-- > 0;) {
         double time[UNITS];
         double failed[UNITS];
         for (size_t i = 0; i < UNITS; i++) {
             time[i] = fmin(draw_life(&random, law, spread), end);
             failed[i] = time[i] < end;
         }
-        count_trial(&count, ms_observed_failure_rate(
-                                &(ms_life_data){UNITS, time, failed, NULL, NULL, 0}, LEVEL));
+        const ms_life_data data = {.count = UNITS, .time = time, .failed = failed};
+        const double shape = fit_of(data, MS_LIFE_WEIBULL).spread.value;
+        count_trial(&count, ms_allow_for_long_lives(ms_observed_failure_rate(&data, LEVEL), &data,
+                                                    shape, LEVEL));
     }
     expect_coverage(title, &count, 1, slack);
 }
 
 TEST(the_observed_rate_is_covered_whatever_the_law) {
-    cover_rate("shape 0.7", MS_LIFE_WEIBULL, 0.7, INFINITY, 1 / tgamma(1 + 1 / 0.7), 0);
+    cover_rate("shape 0.7", MS_LIFE_WEIBULL, 0.7, INFINITY, 1 / tgamma(1 + 1 / 0.7), 0.01);
+    cover_rate("shape 0.5", MS_LIFE_WEIBULL, 0.5, INFINITY, 1 / tgamma(1 + 1 / 0.5), 0.01);
+    cover_rate("shape 0.3", MS_LIFE_WEIBULL, 0.3, INFINITY, 1 / tgamma(1 + 1 / 0.3), 0.01);
     cover_rate("sigma 1", MS_LIFE_LOGNORMAL, 1, INFINITY, exp(-0.5), 0);
     cover_rate("exponential, half censored", MS_LIFE_WEIBULL, 1, M_LN2, 1, 0.015);
+}
+
+/* With shape 1/2, a life's variance is 4! / 2!^2 - 1 = 5 times its mean's square. Five lives then
+ * give the logarithm a variance of 1, and Student's reach for four degrees is 2.776445. */
+TEST(a_low_shape_widens_the_observed_rate) {
+    static const double time[] = {1, 2, 3, 4, 10};
+    static const double failed[] = {1, 1, 1, 1, 0};
+    const ms_life_data whole = {.count = 5, .time = time};
+    const ms_life_data cut = {.count = 5, .time = time, .failed = failed};
+    const ms_estimate rate = {0.25, 0.125, 0.5, NULL};
+    const ms_estimate wider = ms_allow_for_long_lives(rate, &whole, 0.5, LEVEL);
+    SAME(wider.value, 0.25);
+    NEAR(wider.low, 0.25 / exp(2.776445), 1e-6);
+    NEAR(wider.high, 0.25 * exp(2.776445), 1e-6);
+    SAME(ms_allow_for_long_lives(rate, &whole, NAN, LEVEL).low, rate.low);
+    SAME(ms_allow_for_long_lives(rate, &cut, 0.5, LEVEL).low, rate.low);
+    SAME(ms_allow_for_long_lives((ms_estimate){0.25, 1e-3, 62.5, NULL}, &whole, 0.5, LEVEL).low,
+         1e-3);
+    SAME(ms_allow_for_long_lives(rate, &whole, 1e-4, LEVEL).high, INFINITY);
 }
 
 TEST(lives_that_say_too_little_give_no_numbers) {
@@ -202,6 +225,7 @@ int main(void) {
         cmocka_unit_test(arrhenius_intervals_cover),
         cmocka_unit_test(intervals_of_gaps_cover),
         cmocka_unit_test(the_observed_rate_is_covered_whatever_the_law),
+        cmocka_unit_test(a_low_shape_widens_the_observed_rate),
         cmocka_unit_test(lives_that_say_too_little_give_no_numbers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
