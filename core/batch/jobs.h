@@ -46,7 +46,7 @@ typedef struct ms_batch_tables {
 mosched_status ms_batch_tables_build(const mosched_log *log, const mosched_platform *platform,
                                      ms_arena *arena, ms_batch_tables *tables, mosched_notes *notes,
                                      mosched_error *error);
-/* Adds all of the jobs that can change a result. */
+/* Adds all of the jobs that can change a result, but for what ms_log_hash_details has. */
 void ms_batch_tables_digest(const ms_batch_tables *tables, const mosched_log *log,
                             const mosched_platform *platform, ms_digest *digest);
 

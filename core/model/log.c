@@ -305,3 +305,15 @@ const char *mosched_log_label(const mosched_log *log, size_t job, mosched_job_la
     const uint32_t index = log->jobs.items[job].labels[label];
     return index == MS_NO_LABEL ? NULL : ms_names_get(&log->labels[label], index);
 }
+
+ms_hash ms_log_hash_details(const mosched_log *log) {
+    ms_digest digest = ms_digest_start();
+    ms_digest_whole(&digest, log->keeps_overruns);
+    ms_digest_real(&digest, log->dated ? log->origin : INFINITY);
+    for (size_t job = 0; job < log->jobs.count; job++) {
+        if (isnan(log->jobs.items[job].estimate)) {
+            ms_digest_whole(&digest, job);
+        }
+    }
+    return ms_digest_hash(&digest);
+}

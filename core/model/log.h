@@ -3,6 +3,7 @@
 #define MS_MODEL_LOG_H
 
 #include "core/base/bounds.h"
+#include "core/base/digest.h"
 #include "core/base/names.h"
 #include "core/base/quantity.h"
 #include "core/model/speedup.h"
@@ -51,6 +52,10 @@ bool ms_log_rename(mosched_log *log, size_t job, ms_span name);
 /* Labels a job that is in the log, or will be. Empty text is no label. */
 mosched_status ms_log_label(mosched_log *log, ms_logged_job *job, mosched_job_label label,
                             ms_span text, mosched_error *error);
+
+/* What a problem's digest leaves out, and only some policies can tell: whether a prediction may
+ * pass the estimate, which jobs have no estimate, and the calendar that dated outages go by. */
+ms_hash ms_log_hash_details(const mosched_log *log);
 
 /* Refuses a finished log, and a job that it does not have. */
 mosched_status ms_log_check_job(const mosched_log *log, size_t job, mosched_error *error);

@@ -47,6 +47,7 @@ static void identify(const ms_experiment *experiment, const ms_plan *plan, ms_pl
     hash.hex[SEED_DIGITS] = '\0';
     run->seed = strtoull(hash.hex, NULL, 16);
     digest_code_and_files(experiment, scheduler, c->inputs ? c->inputs[position].hex : "", &digest);
+    ms_digest_bytes(&digest, ms_span_of(c->details.hex));
     /* On a large problem the default effort is less than the same number if it is stated. */
     ms_digest_real(&digest, mosched_options_number(scheduler->options, "evaluations", 0));
     run->key = ms_key_of(&digest);

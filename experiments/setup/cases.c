@@ -77,6 +77,7 @@ static mosched_status prepare(const ms_experiment *e, ms_case *c, const ms_user 
     MS_TRY(ms_ideal_times_of(problem, &c->ideal, error));
     c->digest = ms_digest_start();
     ms_problem_digest(problem, &c->digest);
+    c->details = problem->log ? ms_log_hash_details(problem->log) : (ms_hash){{0}};
     return check_batch_options(e, problem, error);
 }
 

@@ -74,6 +74,7 @@ typedef struct ms_case {
     ms_ideal_times ideal;
     size_t jobs;      /* those of a log that the platform has room for */
     ms_digest digest; /* of the problem */
+    ms_hash details;  /* of its log, for the runs' keys and not their seeds; else empty */
     ms_hash *inputs;  /* by run: of the files that its options name; NULL if no run has any */
 } ms_case;
 

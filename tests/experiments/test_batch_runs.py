@@ -139,6 +139,24 @@ class Defaults(LogCase):
         self.assertAlmostEqual(float(high["hazard"]) - float(low["hazard"]), 4 * 0.5)
         self.assertIn("easy with idle-timeout", self.summary)
 
+    def test_what_only_a_policy_sees_of_a_log_runs_again(self):
+        plain = swf()
+        first = self.front("l.swf")
+        for log, words in (
+            (plain, ["--overruns", "keep"]),
+            (plain.replace("-1 3 100 -1", "-1 3 -1 -1"), []),  # the runtime stands in
+            ("; UnixStartTime: 86400\n" + plain, []),
+            ("; UnixStartTime: 90000\n" + plain, []),
+        ):
+            seed = self.table("out/runs.csv")[0]["seed"]
+            self.write("l.swf", log)
+            done = self.call("run", "l.swf", *words, "--out", "out")
+            self.assertNotIn("stored results", done.stdout + done.stderr)
+            self.assertEqual(self.table("out/runs.csv")[0]["seed"], seed)
+            self.assertEqual(self.table("out/fronts.csv"), first)
+        done = self.call("run", "l.swf", "--out", "out")
+        self.assertIn("stored results", done.stdout + done.stderr)
+
     def test_bertrand_prices_set_the_rent(self):
         self.write("e.yaml", "workloads: l.swf\nplatform: p.yaml\npricing: {game: bertrand}")
         (priced,) = self.front("e.yaml")
