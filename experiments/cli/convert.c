@@ -1,4 +1,5 @@
 #include "experiments/cli/cli.h"
+#include "experiments/setup/file_kind.h"
 
 /* Takes the one workload out of an experiment. */
 static mosched_status take_workload(cli_call *call, ms_experiment *experiment,

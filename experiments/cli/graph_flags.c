@@ -1,6 +1,7 @@
 /* What the commands that read or write a single workload share. */
 #include "core/text/fields.h"
 #include "experiments/cli/cli.h"
+#include "experiments/setup/file_kind.h"
 #include "experiments/store/graph_file.h"
 
 const cli_flag cli_reading_flags[] = {
@@ -49,9 +50,10 @@ mosched_status cli_read_workload(cli_call *call, const char *format, bool keep_f
     }
     const ms_read_request request = {
         .path = call->operands[0], .settings = &settings, .keep_flops = keep_flops};
-    return call->arena.failed
-               ? MS_NO_MEMORY(error)
-               : ms_workload_read(call->registry, &request, call->notes, workload, error);
+    MS_TRY(call->arena.failed ? MS_NO_MEMORY(error) : MOSCHED_OK);
+    return ms_blame_experiment(
+        request.path, ms_workload_read(call->registry, &request, call->notes, workload, error),
+        error);
 }
 
 mosched_status cli_write_workload(cli_call *call, ms_workload *workload, mosched_error *error) {

@@ -22,9 +22,6 @@ typedef struct ms_experiment_request {
     const char *only_workload; /* a label; NULL keeps all */
 } ms_experiment_request;
 
-/* Tells an experiment file from a workload. */
-mosched_status ms_is_experiment(const char *path, bool *answer, mosched_error *error);
-
 /* In the result, `workloads` and `schedulers` are lists of maps with labels. `platform` is absent,
  * or a sweep of maps with names. With `pricing`, all workloads stay, since they may bid. Their
  * paths are relative to the current folder. Adds the experiment, platform and plugin files to

@@ -2,6 +2,7 @@
 
 #include "core/model/options.h"
 #include "core/text/fields.h"
+#include "experiments/setup/file_kind.h"
 #include "experiments/setup/options_map.h"
 #include "experiments/setup/workflow_entries.h"
 #include "workloads/generator.h"
@@ -97,7 +98,8 @@ static mosched_status read_file(const mosched_registry *registry, const ms_value
                                 mosched_notes *notes, ms_workload *workload, mosched_error *error) {
     const ms_read_request request = {
         .path = ms_value_text(entry, "file"), .settings = entry, .hashed = true};
-    MS_TRY(ms_workload_read(registry, &request, notes, workload, error));
+    MS_TRY(ms_blame_experiment(
+        request.path, ms_workload_read(registry, &request, notes, workload, error), error));
     MS_TRY(check_hash(entry, "sha256", "file", &workload->hash, error));
     return check_hash(entry, "edges_sha256", "edges", &workload->edges_hash, error);
 }

@@ -1,4 +1,5 @@
 """Experiment files: sweeps, labels, overrides, and what is said about bad ones."""
+import csv
 import hashlib
 import itertools
 import json
@@ -154,6 +155,63 @@ class Labels(Case):
         self.assertIn(b"evaluations: null", self.read("out/resolved.yaml"))
 
 
+class NestedOverrides(Case):
+    def seeds(self, text, *changes):
+        """A run's seed derives from its whole problem."""
+        self.write("e.yaml", text)
+        words = [word for change in changes for word in ("--set", change)]
+        listed = self.call("run", "e.yaml", "--dry-run", *words).stdout
+        return [row["seed"] for row in csv.DictReader(listed.splitlines())]
+
+    def test_they_mean_what_the_file_would_say(self):
+        logs = "workloads: [{generate: jobs, size: 5, speedup: %s}, {generate: jobs, size: 6%s}]"
+        log = "workloads: [{generate: jobs, size: 5, speedup: %s}]"
+        flows = "workloads: [{workflows: %s}]"
+        nodes = "workloads: [g.yaml]\nplatform: {node_types: [{name: a%s}, {name: b%s}]}"
+        grow = "workloads.speedup.grow=1"
+        amdahl = "{name: amdahl, grow: 1}"
+        sleep = ", sleep: {power: 3}"
+        for before, change, after in (
+            (logs % ("amdahl", ""), grow, logs % (amdahl, ", speedup: {grow: 1}")),
+            (log % "{sweep: [amdahl, null]}", grow, log % f"{{sweep: [{amdahl}, {{grow: 1}}]}}"),
+            (
+                log % "null",
+                "workloads.speedup.grow={sweep: [1, 2]}",
+                log % "{grow: {sweep: [1, 2]}}",
+            ),
+            (
+                flows % "[g.yaml]",
+                "workloads.workflows.g.yaml.arrivals=[0, 9]",
+                flows % "[{file: g.yaml, arrivals: [0, 9]}]",
+            ),
+            (
+                flows % "{sweep: [[{file: g.yaml, arrivals: {count: 2, every: 9}}]]}",
+                "workloads.workflows.arrivals.count=3",
+                flows % "[{file: g.yaml, arrivals: {count: 3, every: 9}}]",
+            ),
+            (nodes % ("", ""), "platform.node_types.sleep.power=3", nodes % (sleep, sleep)),
+            (
+                nodes % (", levels: [2]", ""),
+                "platform.node_types.a.levels.power=7",
+                nodes % (", levels: [{frequency: 2, power: 7}]", ""),
+            ),
+        ):
+            with self.subTest(change):
+                changed = self.seeds(before, change)
+                self.assertEqual(changed, self.seeds(after))
+                self.assertNotEqual(changed, self.seeds(before))
+
+    def test_a_slip_is_named(self):
+        self.write("e.yaml", "workloads: [{generate: jobs, size: 5}]")
+        for key, saying in (
+            ("jbos.size", "unknown list item 'jbos'; did you mean 'jobs'?"),
+            ("1.size", "unknown list item '1'; expected jobs"),
+            ("speedpu.grow", "unknown key 'speedpu'; did you mean 'speedup'?"),
+            ("speedup.gorw", "did you mean 'grow'?"),
+        ):
+            self.refused("run", "e.yaml", "--set", f"workloads.{key}=1", saying=saying)
+
+
 class BadInput(Case):
     def test_each_fault_names_its_line_and_leaves_no_folder(self):
         many = "{sweep: [" + ",".join(map(str, range(1, 1001))) + "]}"
@@ -220,6 +278,12 @@ class BadInput(Case):
 
     def test_a_misspelt_graph_is_not_taken_for_an_experiment(self):
         self.refused("run", self.write("g.yaml", "task: []"), saying="did you mean 'tasks'?")
+
+    def test_an_experiment_is_not_taken_for_a_workload(self):
+        self.write("e.yaml", "workloads: [other.json]")
+        self.write("other.json", '{"schedulers": ["heft"]}')
+        for words in (("inspect", "other.json"), ("run", "e.yaml"), ("inspect", "p.yaml")):
+            self.refused(*words, saying="this is an experiment or a platform, but a graph")
 
     def test_an_oversized_file_is_refused_unread(self):
         with open(self.folder / "huge.json", "wb") as file:

@@ -112,10 +112,6 @@ static mosched_status read_list(const ms_value *root, const char *key,
 
 static mosched_status read_document(const ms_value *root, mosched_graph *graph,
                                     mosched_notes *notes, mosched_error *error) {
-    if (ms_value_item(root, "workloads")) {
-        return MS_BAD(error, root->place,
-                      "this is an experiment, but a graph or a job log is needed here");
-    }
     MS_TRY(ms_expect_version(root, "version", MS_NATIVE_VERSION, error));
     MS_TRY(ms_expect_keys(root, MS_KEYS("version", "name", "bandwidth", "tasks", "edges"),
                           "a graph", error));
