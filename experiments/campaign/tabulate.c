@@ -6,6 +6,7 @@
 #include "core/text/fields.h"
 #include "experiments/campaign/signpost.h"
 #include "experiments/report/gap.h"
+#include "experiments/setup/errands.h"
 #include "experiments/store/cell_walk.h"
 #include "experiments/store/manifest.h"
 #include "experiments/store/publish.h"
@@ -18,8 +19,11 @@ typedef struct tabulator {
     ms_result_tables tables;
     ms_frame *frames;     /* by problem; NULL if no run is traced */
     ms_findings findings; /* of the problem at hand; its `problem` is NULL before the first */
-    bool is_met;          /* one of its runs is within the limits */
-    size_t unmet;         /* problems that are not summarized */
+    ms_findings
+        summarized[MOST_SUMMARIZED]; /* kept, so that their bounds are proven side by side */
+    size_t summarized_count;
+    bool is_met;  /* one of its runs is within the limits */
+    size_t unmet; /* problems that are not summarized */
     size_t failed;
     size_t suggested_id; /* the first compromise, or MS_NONE */
     size_t notes_before, notes_left_out;
@@ -29,18 +33,32 @@ static size_t position_of(const tabulator *t, const ms_plan_problem *problem) {
     return (size_t)(problem - t->job->plan->problems);
 }
 
-static mosched_status summarize(const tabulator *t, ms_findings *findings, mosched_error *error) {
+static ms_case case_of(const tabulator *t, const ms_findings *findings) {
     ms_case c = t->job->experiment->cases.items[position_of(t, findings->problem)];
     c.reference = findings->problem->reference;
+    return c;
+}
+
+static mosched_status prove_bound(void *context, size_t index, mosched_notes *notes,
+                                  mosched_error *error) {
+    tabulator *t = context;
+    ms_findings *findings = &t->summarized[index];
+    const ms_case c = case_of(t, findings);
     const bool wants_bound = findings->feasible ? !findings->optimal : findings->infeasible;
-    if (wants_bound && c.workload->graph) {
-        MS_TRY(ms_case_bound(&c, MOSCHED_BOUND_QUICK, &findings->bound, error));
-    }
-    findings->c = &c;
-    findings->choices = t->job->experiment->schedulers.items;
-    ms_summary_write(findings, t->job->summary);
-    findings->c = NULL;
-    return MOSCHED_OK;
+    (void)notes;
+    return wants_bound && c.workload->graph
+               ? ms_case_bound(&c, MOSCHED_BOUND_QUICK, &findings->bound, error)
+               : MOSCHED_OK;
+}
+
+static mosched_status summarize(void *context, size_t index, mosched_error *error) {
+    const tabulator *t = context;
+    ms_findings findings = t->summarized[index];
+    const ms_case c = case_of(t, &findings);
+    findings.c = &c;
+    findings.choices = t->job->experiment->schedulers.items;
+    ms_summary_write(&findings, t->job->summary);
+    return ms_text_check(t->job->summary, error);
 }
 
 static mosched_status stage_plot(const tabulator *t, const ms_findings *findings,
@@ -72,10 +90,12 @@ static mosched_status leave_problem(tabulator *t, mosched_error *error) {
         t->suggested_id = findings->compromise->id;
     }
     t->unmet += index >= MOST_SUMMARIZED && !t->is_met;
+    MS_TRY(index < MOST_PLOTTED ? stage_plot(t, findings, error) : MOSCHED_OK);
     if (index < MOST_SUMMARIZED && t->job->experiment) {
-        MS_TRY(summarize(t, findings, error));
+        t->summarized[t->summarized_count++] = *findings;
+        *findings = (ms_findings){0};
     }
-    return index < MOST_PLOTTED ? stage_plot(t, findings, error) : MOSCHED_OK;
+    return MOSCHED_OK;
 }
 
 static mosched_status enter_problem(tabulator *t, const ms_plan_problem *problem,
@@ -157,6 +177,8 @@ static mosched_status stage_tables(tabulator *t, mosched_error *error) {
     MS_TRY(ms_result_tables_open(job->folder, job->plan, &t->tables, error));
     MS_TRY(ms_cells_walk(&walk, error));
     MS_TRY(leave_problem(t, error));
+    MS_TRY(ms_errands_run(
+        &(ms_errands){t->summarized_count, job->threads, prove_bound, summarize, t}, NULL, error));
     const size_t count = job->plan->problem_count;
     if (count > MOST_SUMMARIZED && job->experiment) {
         ms_text_addf(job->summary,
@@ -199,6 +221,9 @@ mosched_status ms_tabulate(const ms_tabulation *job, mosched_error *error) {
         status = ms_trace_table_stage(job->folder, job->plan, t.frames, job->threads, error);
     }
     ms_findings_free(&t.findings);
+    for (size_t i = 0; i < t.summarized_count; i++) {
+        ms_findings_free(&t.summarized[i]);
+    }
     free(t.frames);
     return status == MOSCHED_OK ? publish(&t, error) : status;
 }

@@ -1,8 +1,6 @@
 #include "experiments/campaign/workshop.h"
 
-#include <stdatomic.h>
-
-#include "core/base/math.h"
+#include "experiments/setup/errands.h"
 
 mosched_status ms_workshop_create(const ms_experiment *experiment, ms_workshop *shop,
                                   mosched_error *error) {
@@ -12,22 +10,28 @@ mosched_status ms_workshop_create(const ms_experiment *experiment, ms_workshop *
     return shop->graphs ? MOSCHED_OK : MS_NO_MEMORY(error);
 }
 
+typedef struct stocking {
+    const ms_workshop *shop;
+    ms_names claimed;
+} stocking;
+
+static mosched_status store_graph(void *context, size_t index, mosched_notes *notes,
+                                  mosched_error *error) {
+    stocking *s = context;
+    (void)notes;
+    return ms_graph_store(&s->shop->folder, s->shop->experiment->workloads.items[index].graph,
+                          &s->claimed, &s->shop->graphs[index], error);
+}
+
 mosched_status ms_workshop_open(ms_workshop *shop, const char *folder, size_t threads,
                                 mosched_error *error) {
     MS_TRY(ms_folder_open(folder, &shop->folder, error));
     const size_t count = shop->plan.on_logs ? 0 : shop->experiment->workloads.count;
-    atomic_flag failed = ATOMIC_FLAG_INIT;
-    mosched_status result = MOSCHED_OK;
-#pragma omp parallel for schedule(dynamic) num_threads((int)ms_min_size(threads, count + !count))
-    for (size_t i = 0; i < count; i++) {
-        mosched_error own;
-        const mosched_status status = ms_graph_store(
-            &shop->folder, shop->experiment->workloads.items[i].graph, &shop->graphs[i], &own);
-        if (status != MOSCHED_OK && !atomic_flag_test_and_set(&failed)) {
-            result = MS_FAIL(error, status, MS_NOWHERE, "%s", own.message);
-        }
-    }
-    return result;
+    stocking s = {.shop = shop};
+    const mosched_status status =
+        ms_errands_run(&(ms_errands){count, threads, store_graph, NULL, &s}, NULL, error);
+    ms_names_free(&s.claimed);
+    return status;
 }
 
 void ms_workshop_free(ms_workshop *shop) {

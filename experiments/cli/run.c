@@ -96,8 +96,8 @@ static mosched_status load_and_start(cli_call *call, cli_launch *launch, mosched
     ms_campaign campaign;
     ms_experiment experiment;
     MS_TRY(read_campaign(call, launch, &campaign, error));
-    mosched_status status =
-        cli_load_experiment(call, (ms_experiment_request){0}, &experiment, error);
+    mosched_status status = cli_load_experiment(
+        call, (ms_experiment_request){.threads = campaign.threads}, &experiment, error);
     if (status == MOSCHED_OK) {
         campaign.experiment = &experiment;
         status = start(call, campaign, error);

@@ -1,7 +1,10 @@
 /* An experiment's cases, and their problems. */
+#include <stdlib.h>
+
 #include "core/base/bounds.h"
 #include "core/batch/foresight.h"
 #include "core/batch/replay.h"
+#include "experiments/setup/errands.h"
 #include "experiments/setup/market.h"
 #include "experiments/setup/reference.h"
 #include "experiments/setup/run_inputs.h"
@@ -39,9 +42,6 @@ mosched_status ms_case_problem(const ms_case *c, mosched_problem **problem, mosc
 static mosched_status resolve_for_log(const ms_experiment *e, ms_case *c,
                                       const mosched_problem *problem, mosched_error *error) {
     c->jobs = problem->batch.job_count;
-    if (e->cases.count) {
-        ms_reference_share(&e->cases.items[e->cases.count - 1], c);
-    }
     for (size_t i = 0; i < MS_LIMIT_COUNT; i++) {
         if (c->goal->limits[i].form == MS_LIMIT_TIMES && !c->has_reference) {
             MS_TRY(ms_reference_simulate(e, problem, c, error));
@@ -67,7 +67,7 @@ static mosched_status check_batch_options(const ms_experiment *e, const mosched_
 static mosched_status prepare(const ms_experiment *e, ms_case *c, const ms_user *user,
                               mosched_problem *problem, mosched_error *error) {
     MS_TRY(set_goal(c, problem, error)); /* for the objectives, which decide what gets measured */
-    c->has_reference = !problem->log;
+    c->has_reference = c->has_reference || !problem->log;
     MS_TRY(problem->log
                ? resolve_for_log(e, c, problem, error)
                : ms_limits_resolve(problem, c->goal->limits, c->limits, &c->reference, error));
@@ -90,7 +90,11 @@ typedef struct lister {
     const ms_pricing *pricing;
     const ms_platform_choice *unpriced; /* the listed one, with the pricing's sweeps */
     mosched_problem *problem;           /* of the last case, for the next to use if it can */
+    ms_case *cases; /* its place among the experiment's, with room for one for each goal */
+    size_t count;
 } lister;
+
+typedef MS_ARRAY(lister) listers;
 
 /* Leaves the platform NULL for a stranded user. */
 static mosched_status apply_market(const lister *l, ms_case *c, const ms_user **user,
@@ -132,24 +136,62 @@ static mosched_status add_case(lister *l, const ms_goal *goal, mosched_error *er
         mosched_problem_free(l->problem);
         MS_TRY(create_problem(&c, l->notes, &l->problem, error));
     }
+    if (l->problem->log && (l->count || l->e->cases.count)) {
+        ms_reference_share(
+            l->count ? &l->cases[l->count - 1] : &l->e->cases.items[l->e->cases.count - 1], &c);
+    }
     MS_TRY(prepare(l->e, &c, user, l->problem, error));
     MS_TRY(goal == l->e->goals.items ? foresee(l, error) : MOSCHED_OK);
     MS_TRY(ms_case_hash_inputs(l->e, &c, error));
-    l->e->run_count += l->e->schedulers.count * goal->repeats;
-    return MS_PUSH(l->e->cases, c) ? MOSCHED_OK : MS_NO_MEMORY(error);
+    l->cases[l->count++] = c;
+    return MOSCHED_OK;
 }
 
-static mosched_status add_cases(lister l, mosched_error *error) {
-    ms_platform_choice unpriced = *l.listed;
-    unpriced.choice.swept = ms_swept_join(&l.e->arena, unpriced.choice.swept, "", l.pricing->swept);
-    l.unpriced =
-        l.pricing->swept ? ms_arena_copy(&l.e->arena, &unpriced, 1, sizeof unpriced) : l.listed;
-    mosched_status status = l.e->arena.failed ? MS_NO_MEMORY(error) : MOSCHED_OK;
-    for (size_t i = 0; i < l.e->goals.count && status == MOSCHED_OK; i++) {
-        status = add_case(&l, &l.e->goals.items[i], error);
+static mosched_status make_cases(void *context, size_t index, mosched_notes *notes,
+                                 mosched_error *error) {
+    lister *l = &((listers *)context)->items[index];
+    mosched_status status = MOSCHED_OK;
+    l->notes = notes;
+    l->cases = &l->e->cases.items[index * l->e->goals.count];
+    for (size_t i = 0; i < l->e->goals.count && status == MOSCHED_OK; i++) {
+        status = add_case(l, &l->e->goals.items[i], error);
     }
-    mosched_problem_free(l.problem);
+    mosched_problem_free(l->problem);
     return status;
+}
+
+/* Closes the gaps that stranded users leave. */
+static mosched_status take_cases(void *context, size_t index, mosched_error *error) {
+    const lister *l = &((listers *)context)->items[index];
+    (void)error;
+    for (size_t i = 0; i < l->count; i++) {
+        l->e->run_count += l->e->schedulers.count * l->cases[i].goal->repeats;
+        l->e->cases.items[l->e->cases.count++] = l->cases[i];
+    }
+    return MOSCHED_OK;
+}
+
+/* Otherwise they have markets, a log's reference or the list of input files in common. */
+static bool cases_are_independent(const ms_experiment *e) {
+    bool independent = !ms_is_on_logs(e);
+    for (size_t i = 0; i < e->pricings.count; i++) {
+        independent = independent && !e->pricings.items[i].game;
+    }
+    for (size_t i = 0; i < e->schedulers.count; i++) {
+        independent = independent && !ms_options_name_files(e->schedulers.items[i].options);
+    }
+    return independent;
+}
+
+static mosched_status add_lister(lister l, listers *all, mosched_error *error) {
+    l.unpriced = l.listed;
+    if (l.pricing->swept) {
+        ms_platform_choice unpriced = *l.listed;
+        unpriced.choice.swept =
+            ms_swept_join(&l.e->arena, unpriced.choice.swept, "", l.pricing->swept);
+        l.unpriced = ms_arena_copy(&l.e->arena, &unpriced, 1, sizeof unpriced);
+    }
+    return !l.e->arena.failed && MS_PUSH(*all, l) ? MOSCHED_OK : MS_NO_MEMORY(error);
 }
 
 static mosched_status check_size(const ms_experiment *e, size_t platforms, mosched_error *error) {
@@ -180,22 +222,36 @@ static mosched_status check_any_case(const ms_experiment *e, mosched_error *erro
                    "makes a node worth, and who won the nodes");
 }
 
-mosched_status ms_cases_prepare(ms_experiment *experiment, mosched_notes *notes,
-                                mosched_error *error) {
+static mosched_status add_listers(ms_experiment *experiment, listers *all, mosched_error *error) {
     const bool own_platforms = experiment->workloads.items[0].platform != MS_NONE;
     const size_t platforms =
         experiment->platforms.count / (own_platforms ? experiment->workloads.count : 1);
     const size_t pricings = experiment->pricings.count;
     MS_TRY(check_size(experiment, platforms, error));
     for (size_t i = 0; i < experiment->workloads.count; i++) {
-        lister l = {.e = experiment, .notes = notes, .workload = &experiment->workloads.items[i]};
+        lister l = {.e = experiment, .workload = &experiment->workloads.items[i]};
         for (size_t j = 0; ms_is_chosen(experiment, l.workload) && j < platforms * pricings; j++) {
             l.listed = &experiment->platforms
                             .items[(own_platforms ? l.workload->platform : 0) + j / pricings];
             l.pricing = &experiment->pricings.items[j % pricings];
-            MS_TRY(ms_is_made_for(experiment, l.workload, l.listed) ? add_cases(l, error)
+            MS_TRY(ms_is_made_for(experiment, l.workload, l.listed) ? add_lister(l, all, error)
                                                                     : MOSCHED_OK);
         }
     }
-    return check_any_case(experiment, error);
+    return MS_RESERVE(experiment->cases, all->count * experiment->goals.count)
+               ? MOSCHED_OK
+               : MS_NO_MEMORY(error);
+}
+
+mosched_status ms_cases_prepare(ms_experiment *experiment, size_t threads, mosched_notes *notes,
+                                mosched_error *error) {
+    listers all = {0};
+    mosched_status status = add_listers(experiment, &all, error);
+    if (status == MOSCHED_OK) {
+        const ms_errands errands = {all.count, cases_are_independent(experiment) ? threads : 1,
+                                    make_cases, take_cases, &all};
+        status = ms_errands_run(&errands, notes, error);
+    }
+    free(all.items);
+    return status == MOSCHED_OK ? check_any_case(experiment, error) : status;
 }

@@ -85,6 +85,8 @@ typedef struct ms_experiment {
     ms_plugins plugins;
     MS_ARRAY(ms_workload_choice) workloads;
     MS_ARRAY(ms_platform_choice) platforms;
+    ms_platform_choice
+        default_cluster;           /* once it is needed; its copies among those borrow from it */
     MS_ARRAY(ms_pricing) pricings; /* at least one */
     MS_ARRAY(ms_market *) markets;
     MS_ARRAY(ms_goal) goals;
@@ -116,7 +118,7 @@ static inline bool ms_is_made_for(const ms_experiment *e, const ms_workload_choi
 }
 
 /* Plays the markets, lists the cases, and works out their limits. */
-mosched_status ms_cases_prepare(ms_experiment *experiment, mosched_notes *notes,
+mosched_status ms_cases_prepare(ms_experiment *experiment, size_t threads, mosched_notes *notes,
                                 mosched_error *error);
 /* The caller frees the problem. Cases do not keep theirs, since there may be very many. */
 mosched_status ms_case_problem(const ms_case *c, mosched_problem **problem, mosched_error *error);

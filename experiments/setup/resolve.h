@@ -20,6 +20,7 @@ typedef struct ms_experiment_request {
     bool without_schedulers;   /* leaves them and the plugins out, unchecked */
     bool only_markets;         /* stops before the markets and cases, and so needs no workloads */
     const char *only_workload; /* a label; NULL keeps all */
+    size_t threads;            /* that loading may use; 0 is 1 */
 } ms_experiment_request;
 
 /* In the result, `workloads` and `schedulers` are lists of maps with labels. `platform` is absent,

@@ -169,13 +169,13 @@ static mosched_status digest_paths(ms_experiment *e, const mosched_options *opti
     return MOSCHED_OK;
 }
 
-static bool has_paths(const mosched_options *options) {
+bool ms_options_name_files(const mosched_options *options) {
     bool found = false;
     for (size_t i = 0; i < options->count; i++) {
         found = found || path_at(options, i);
     }
     for (size_t i = 0; ms_policy_at(options, i); i++) {
-        found = found || has_paths(ms_policy_at(options, i));
+        found = found || ms_options_name_files(ms_policy_at(options, i));
     }
     return found;
 }
@@ -185,7 +185,7 @@ mosched_status ms_case_hash_inputs(ms_experiment *experiment, ms_case *c, mosche
     const size_t runs = experiment->schedulers.count * repeats;
     for (size_t i = 0; i < runs; i++) {
         const ms_scheduler_choice *scheduler = &experiment->schedulers.items[i / repeats];
-        if (!has_paths(scheduler->options)) {
+        if (!ms_options_name_files(scheduler->options)) {
             continue;
         }
         c->inputs = c->inputs ? c->inputs : MS_NEW(&experiment->arena, ms_hash, runs);

@@ -12,5 +12,7 @@ mosched_status ms_run_options(const ms_case *c, const ms_scheduler_choice *sched
 /* Fills the case's `inputs`, and lists the files among the experiment's sources. A file that is
  * missing is left for its run to report. */
 mosched_status ms_case_hash_inputs(ms_experiment *experiment, ms_case *c, mosched_error *error);
+/* True if they, or their policies', hold a path. */
+bool ms_options_name_files(const mosched_options *options);
 
 #endif

@@ -34,6 +34,11 @@ mosched_status ms_refuse_search(const ms_value *value, mosched_error *error) {
     return MOSCHED_OK;
 }
 
+static mosched_status refuse_count(ms_place place, mosched_error *error) {
+    return MS_BAD(error, place, "the sweeps make too many combinations: the limit is %d",
+                  MS_MAX_SWEEP_VARIANTS);
+}
+
 /* A value's variants, counted once so that picking each of them takes no walk over all. */
 typedef struct census {
     size_t count;
@@ -59,9 +64,7 @@ static mosched_status count_variants(const ms_value *value, ms_arena *arena, cen
         own->holds_sweep = own->holds_sweep || items[i].holds_sweep;
         total = values ? total + items[i].count : total * items[i].count;
         if (total > MS_MAX_SWEEP_VARIANTS) {
-            return MS_BAD(error, parent->items[i].place,
-                          "the sweeps make too many combinations: the limit is %d",
-                          MS_MAX_SWEEP_VARIANTS);
+            return refuse_count(parent->items[i].place, error);
         }
     }
     own->count = (size_t)total;
@@ -160,6 +163,13 @@ mosched_status ms_sweep_expand(const ms_value *value, const char *path, ms_arena
     const bool failed = arena->failed || p.path.failed;
     ms_text_free(&p.path);
     return failed ? MS_NO_MEMORY(error) : MOSCHED_OK;
+}
+
+mosched_status ms_sweep_expand_entry(const ms_value *entry, const char *section, size_t *total,
+                                     ms_arena *arena, ms_variants *variants, mosched_error *error) {
+    MS_TRY(ms_sweep_expand(entry, section, arena, variants, error));
+    *total += variants->count;
+    return *total > MS_MAX_SWEEP_VARIANTS ? refuse_count(entry->place, error) : MOSCHED_OK;
 }
 
 const ms_swept *ms_swept_join(ms_arena *arena, const ms_swept *first, const char *prefix,

@@ -32,6 +32,11 @@ mosched_status ms_refuse_search(const ms_value *value, mosched_error *error);
 mosched_status ms_sweep_expand(const ms_value *value, const char *path, ms_arena *arena,
                                ms_variants *variants, mosched_error *error);
 
+/* The same for one of a section's entries. `total` counts the section's variants, to keep them
+ * within the limit. */
+mosched_status ms_sweep_expand_entry(const ms_value *entry, const char *section, size_t *total,
+                                     ms_arena *arena, ms_variants *variants, mosched_error *error);
+
 /* A copy of those of `first` whose column starts with `prefix`, and then `rest`. */
 const ms_swept *ms_swept_join(ms_arena *arena, const ms_swept *first, const char *prefix,
                               const ms_swept *rest);

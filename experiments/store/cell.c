@@ -81,17 +81,30 @@ static bool holds_text(const ms_folder *folder, const char *name, ms_span text) 
     return holds;
 }
 
-mosched_status ms_graph_store(const ms_folder *folder, const mosched_graph *graph, ms_key *key,
-                              mosched_error *error) {
+static mosched_status claim(ms_names *claimed, const ms_key *key, bool *is_first,
+                            mosched_error *error) {
+    size_t index = MS_NONE;
+#pragma omp critical(ms_graph_claim)
+    {
+        const size_t next = ms_names_count(claimed);
+        index = ms_names_add(claimed, ms_span_of(key->hex));
+        *is_first = index == next;
+    }
+    return index == MS_NONE ? MS_NO_MEMORY(error) : MOSCHED_OK;
+}
+
+mosched_status ms_graph_store(const ms_folder *folder, const mosched_graph *graph,
+                              ms_names *claimed, ms_key *key, mosched_error *error) {
     ms_text text = {0};
     ms_digest digest = ms_digest_start();
     ms_native_write(graph, &text);
     ms_digest_bytes(&digest, ms_text_span(&text));
     *key = ms_key_of(&digest);
     const stored_name name = name_of(MS_GRAPHS, key);
-    mosched_status status = ms_text_check(&text, error);
-    if (status == MOSCHED_OK && !holds_text(folder, name.text, ms_text_span(&text))) {
-#pragma omp critical(ms_graph_store) /* two workloads may be the same graph */
+    bool is_first = false;
+    mosched_status status =
+        text.failed ? MS_NO_MEMORY(error) : claim(claimed, key, &is_first, error);
+    if (is_first && !holds_text(folder, name.text, ms_text_span(&text))) {
         status = ms_folder_store(folder, name.text, true, &text, error);
     }
     ms_text_free(&text);

@@ -3,6 +3,7 @@
 #ifndef MS_STORE_CELL_H
 #define MS_STORE_CELL_H
 
+#include "core/base/names.h"
 #include "core/model/metrics.h"
 #include "core/text/document.h"
 #include "experiments/store/batch_point.h"
@@ -34,9 +35,10 @@ const char *ms_run_status_name(ms_run_status status);
 const char *ms_cell_path(const char *folder, const ms_key *key, ms_arena *arena);
 bool ms_cell_exists(const char *folder, const ms_key *key);
 
-/* Stores the graph, unless the folder has a sound copy. Several threads may call it at once. */
-mosched_status ms_graph_store(const ms_folder *folder, const mosched_graph *graph, ms_key *key,
-                              mosched_error *error);
+/* Stores the graph, unless the folder has a sound copy. Several threads may call it at once. Two
+ * workloads may be the same graph, so they share the set of keys that are `claimed`. */
+mosched_status ms_graph_store(const ms_folder *folder, const mosched_graph *graph,
+                              ms_names *claimed, ms_key *key, mosched_error *error);
 
 typedef struct ms_finished_run {
     ms_key key, graph;
