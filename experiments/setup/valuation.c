@@ -1,4 +1,6 @@
 /* What nodes are worth to a user who has a workload and a budget. */
+#include <stdlib.h>
+
 #include "core/base/math.h"
 #include "core/model/problem.h"
 #include "experiments/setup/market.h"
@@ -72,22 +74,48 @@ mosched_status ms_user_appraise(ms_user *user, const mosched_platform *platform,
     return status;
 }
 
+static bool runs_on(const mosched_graph *graph, size_t task, const ms_node_type *type) {
+    bool runs = !ms_task_has_times(graph, task);
+    for (size_t i = graph->first_time[task]; !runs && i < graph->first_time[task + 1]; i++) {
+        runs =
+            ms_type_is_called(type, ms_names_get(&graph->type_names, graph->times.items[i].type));
+    }
+    return runs;
+}
+
+/* The type of the user's node that has this listed node's name, since a user's are numbered anew;
+ * NULL if it won too few. */
+static const ms_node_type *own_namesake(const ms_user *user, const mosched_platform *platform,
+                                        size_t node) {
+    const ms_node_type *listed = ms_type_of(platform, node);
+    size_t number = strtoul(strrchr(mosched_platform_node_name(platform, node), '-') + 1, NULL, 10);
+    for (size_t i = 0; i < platform->type_count; i++) {
+        const size_t won = ms_are_namesakes(&platform->types[i], listed) ? user->nodes[i] : 0;
+        if (number < won) {
+            return &platform->types[i];
+        }
+        number -= won;
+    }
+    return NULL;
+}
+
 static bool has_node_for(const ms_user *user, const mosched_platform *platform, size_t task) {
     const mosched_graph *graph = user->workload->graph;
-    bool found = !ms_task_has_times(graph, task);
-    for (size_t i = graph->first_time[task]; !found && i < graph->first_time[task + 1]; i++) {
-        const size_t type = ms_names_find(
-            &platform->type_names, ms_names_span(&graph->type_names, graph->times.items[i].type));
-        found = type != MS_NONE && user->nodes[type];
+    const char *tie = mosched_graph_task_node(graph, task);
+    const size_t node = tie ? ms_names_find(&platform->node_names, ms_span_of(tie)) : MS_NONE;
+    if (node != MS_NONE) { /* a tie to no node at all is left for the problem to refuse */
+        const ms_node_type *type = own_namesake(user, platform, node);
+        return type && runs_on(graph, task, type);
+    }
+    bool found = false;
+    for (size_t i = 0; !found && i < platform->type_count; i++) {
+        found = user->nodes[i] && runs_on(graph, task, &platform->types[i]);
     }
     return found;
 }
 
 bool ms_user_can_run(const ms_user *user, const mosched_platform *platform) {
-    bool can = false;
-    for (size_t i = 0; i < platform->type_count; i++) {
-        can = can || user->nodes[i];
-    }
+    bool can = true;
     for (size_t task = 0; can && task < user->workload->graph->tasks.count; task++) {
         can = has_node_for(user, platform, task);
     }

@@ -195,6 +195,25 @@ class Users(Priced):
             "nothing to schedule", self.call("run", *poor, "--budget", 0, status=1).stderr
         )
 
+    def test_stranding_knows_groups_and_ties(self):
+        # Two equal bidders get one node in each group, and each calls its own n-0 and n-1.
+        self.write(
+            "e.yaml",
+            "workloads: [{file: t.yaml, label: x}, {file: g.yaml, label: y}]\n"
+            "pricing: {game: proportional-share, users: {x: {values: 9}, y: {values: 9}}}\n"
+            "platform:\n  groups: [{name: r}, {name: s}]\n"
+            "  node_types: [{name: n, count: 4, group: [r, s]}]",
+        )
+        for task, stranded in (
+            ("times: {n: 1}", False),
+            ("times: {n@s: 1}, node: n-1", False),
+            ("times: {n@r: 1}, node: n-1", True),
+            ("work: 1, node: n-2", True),
+        ):
+            self.write("t.yaml", f"tasks: [{{name: a, {task}}}]")
+            self.assertEqual(self.price()["users"]["x"]["stranded"], stranded, task)
+            self.assertIn(f"{2 - stranded} run", self.call("run", "e.yaml", "--dry-run").stderr)
+
     def test_an_override_finds_a_name_with_a_dot(self):
         market = self.price("pricing.users={y.json: {budget: 1}}", "pricing.users.y.json.budget=2")
         self.assertEqual(market["users"]["y.json"]["budget"], 2)
