@@ -11,10 +11,25 @@ static double try_node(const mosched_problem *problem, size_t node, double *leas
     double total = 0;
     for (size_t task = 0; task < problem->graph->tasks.count; task++) {
         const double time = mosched_problem_duration(problem, task, node, top);
-        least[task] = node ? fmin(least[task], time) : time;
+        least[task] = fmin(least[task], time);
         total += time;
     }
     return total;
+}
+
+/* Nodes of a type are alike, but for tasks that are tied to one. Gives each of those its time
+ * there, and returns the last such node; else MS_NONE. */
+static size_t time_tied_tasks(const mosched_problem *problem, double *least) {
+    const ms_tables *tables = &problem->tables;
+    size_t node = MS_NONE;
+    for (size_t task = 0; tables->ties && task < problem->graph->tasks.count; task++) {
+        if (tables->ties[task] != MS_UNTIED) {
+            node = tables->ties[task];
+            least[task] =
+                mosched_problem_duration(problem, task, node, tables->nodes[node].levels - 1);
+        }
+    }
+    return node;
 }
 
 mosched_status ms_ideal_times_of(const mosched_problem *problem, ms_ideal_times *ideal,
@@ -29,8 +44,12 @@ mosched_status ms_ideal_times_of(const mosched_problem *problem, ms_ideal_times 
     if (!least) {
         return MS_NO_MEMORY(error);
     }
+    for (size_t task = 0; task < tasks; task++) {
+        least[task] = INFINITY;
+    }
+    const size_t tied = time_tied_tasks(problem, least);
     for (size_t node = 0; node < platform->node_count; node++) {
-        if (node == 0 || platform->type_of[node] != platform->type_of[node - 1]) {
+        if (node == 0 || node == tied || platform->type_of[node] != platform->type_of[node - 1]) {
             const double total = try_node(problem, node, least);
             ideal->serial_time = fmin(ideal->serial_time, isinf(total) ? NAN : total);
         }

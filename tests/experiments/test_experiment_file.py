@@ -212,6 +212,41 @@ class NestedOverrides(Case):
             self.refused("run", "e.yaml", "--set", f"workloads.{key}=1", saying=saying)
 
 
+class Cases(Case):
+    def test_ideal_times_count_tied_tasks(self):
+        # a takes 1 s on its slow node, then b takes 4 s there or 2 s on the fast one.
+        self.write(
+            "g.yaml",
+            "tasks: [{name: a, work: 1, node: slow-1}, {name: b, work: 4}]\n"
+            "edges: [{from: a, to: b}]",
+        )
+        self.write("p.yaml", "node_types: [{name: slow, count: 2}, {name: fast, speed: 2}]")
+        self.front("g.yaml", "--platform", "p.yaml", "--scheduler", "heft")
+        (problem,) = json.loads(self.read("out/manifest.json"))["problems"]
+        self.assertEqual((problem["critical_path"], problem["serial_time"]), (1 + 2, 1 + 4))
+
+    def test_threads_keep_the_order_of_warnings_and_faults(self):
+        def listed(threads, status):
+            done = self.call("run", "e.yaml", "--dry-run", "--threads", threads, status=status)
+            return done.stdout, done.stderr
+
+        def graph(index, last):
+            tasks = "".join(f"{{name: t{i}, work: 1}}, " for i in range(300 * (index % 3 == 0)))
+            self.write(f"w{index}.yaml", f"tasks: [{tasks}{{name: z, {last}}}]\nedges:")
+
+        for index in range(8):
+            graph(index, "work: 1, release: 2, deadline: 1")
+        self.write("e.yaml", "workloads: [w*.yaml]\nschedulers: [heft]\nplatform: p.yaml")
+        plain = listed(1, 0)
+        self.assertEqual(plain[1].count("has nothing after it"), 8)  # from reading
+        self.assertEqual(plain[1].count("before its release"), 8)  # from making the problem
+        self.assertEqual(listed(4, 0), plain)
+        for fault in ("work: 1, node: none", "work: -1"):
+            graph(3, fault)  # the larger, so the later to fail
+            graph(4, fault)
+            self.assertRegex(listed(4, 2)[1], "^mosched: w3.yaml:1: ")
+
+
 class BadInput(Case):
     def test_each_fault_names_its_line_and_leaves_no_folder(self):
         many = "{sweep: [" + ",".join(map(str, range(1, 1001))) + "]}"
