@@ -1,8 +1,7 @@
 #include "core/text/fields.h"
 #include "experiments/cli/cli.h"
-#include "experiments/setup/platform_file.h"
-#include "experiments/setup/platform_source.h"
 #include "experiments/setup/workload_entry.h"
+#include "mosched/setup.h"
 
 static mosched_status add_setting(cli_call *call, const char *word, ms_value *entry,
                                   mosched_error *error) {
@@ -16,19 +15,6 @@ static mosched_status add_setting(cli_call *call, const char *word, ms_value *en
         *entry = ms_value_with(&call->arena, entry, key, ms_value_bare(equals + 1, MS_NOWHERE));
     }
     return MOSCHED_OK;
-}
-
-/* Leaves the platform NULL if the command names none. */
-static mosched_status load_platform(cli_call *call, const char *name, mosched_platform **platform,
-                                    mosched_error *error) {
-    if (!name) {
-        return MOSCHED_OK;
-    }
-    const ms_value scalar = ms_value_bare(name, MS_NOWHERE);
-    ms_platform_source source;
-    MS_TRY(ms_platform_fetch(call->registry, &scalar, &call->arena, &source, error));
-    MS_TRY(ms_platform_complete(&source.document, &call->arena, call->notes, error));
-    return ms_platform_read(&source.document, call->notes, platform, error);
 }
 
 static mosched_status run(cli_call *call, mosched_error *error) {
@@ -49,8 +35,10 @@ static mosched_status run(cli_call *call, mosched_error *error) {
     entry = ms_value_with(&call->arena, &entry, "generate",
                           ms_value_bare(call->operands[0], MS_NOWHERE));
     mosched_platform *platform = NULL;
-    MS_TRY(call->arena.failed ? MS_NO_MEMORY(error)
-                              : load_platform(call, platform_name, &platform, error));
+    MS_TRY(call->arena.failed ? MS_NO_MEMORY(error) : MOSCHED_OK);
+    if (platform_name) {
+        MS_TRY(mosched_platform_load(call->registry, platform_name, call->notes, &platform, error));
+    }
     const mosched_status status =
         ms_workload_from_entry(call->registry, &entry, platform, call->notes, &workload, error);
     mosched_platform_free(platform);

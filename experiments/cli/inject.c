@@ -78,7 +78,10 @@ static mosched_status read_limit_flag(cli_call *call, const cli_given *given, ms
     for (size_t i = 0; i < MS_GRAPH_LIMIT_COUNT && ms_starts_with(override.key, PREFIX); i++) {
         if (ms_equal(override.key + strlen(PREFIX), MS_LIMITS[i].key)) {
             MS_TRY(ms_override_value(&override, &call->arena, &value, error));
-            return ms_limit_read(&value, &MS_LIMITS[i], &rules[i], error);
+            rules[i] = (ms_limit_rule){.form = MS_LIMIT_NONE, .number = NAN};
+            return value.kind == MS_VALUE_NULL
+                       ? MOSCHED_OK
+                       : ms_limit_read(&value, &MS_LIMITS[i], &rules[i], error);
         }
     }
     return MS_BAD(error, ((ms_place){call->operands[0], 0}),

@@ -8,6 +8,7 @@
 #include "experiments/cli/cli.h"
 #include "experiments/cli/progress.h"
 #include "experiments/report/prediction.h"
+#include "experiments/setup/file_kind.h"
 #include "experiments/setup/options_map.h"
 #include "experiments/store/save.h"
 #include "workloads/predictors/builtins.h"
@@ -53,7 +54,8 @@ static mosched_status add_other_log(cli_call *call, const char *path, parts *p,
                                     mosched_error *error) {
     ms_workload other;
     const ms_read_request request = {.path = path};
-    MS_TRY(ms_workload_read(call->registry, &request, NULL, &other, error));
+    MS_TRY(ms_blame_experiment(
+        path, ms_workload_read(call->registry, &request, NULL, &other, error), error));
     if (!MS_PUSH(p->others, other)) {
         ms_workload_free(&other);
         return MS_NO_MEMORY(error);

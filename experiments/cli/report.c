@@ -13,17 +13,10 @@ typedef struct report {
     size_t page_bytes;
 } report;
 
-/* Leaves `number` as it is if the flag is not given. */
-static mosched_status read_number(const cli_call *call, const char *flag, ms_quantity range,
-                                  double *number, mosched_error *error) {
-    const char *text = cli_value(call, flag);
-    return text ? ms_quantity_parse(text, range, flag, MS_NOWHERE, number, error) : MOSCHED_OK;
-}
-
 static mosched_status read_size(const cli_call *call, const char *flag, ms_quantity range,
                                 size_t *size, mosched_error *error) {
     double number = (double)*size;
-    MS_TRY(read_number(call, flag, range, &number, error));
+    MS_TRY(cli_get_number(call, flag, range, &number, error));
     *size = (size_t)number;
     return MOSCHED_OK;
 }
@@ -32,8 +25,8 @@ static mosched_status read_settings(const cli_call *call, report *r, mosched_err
     ms_study_settings *s = &r->settings;
     s->baseline = cli_value(call, "--baseline");
     s->linear = cli_value(call, "--linear") != NULL;
-    MS_TRY(read_number(call, "--alpha", MS_ANY(MS_PLAIN), &s->alpha, error));
-    MS_TRY(read_number(call, "--reference-point", MS_ANY(MS_PLAIN), &s->reference_point, error));
+    MS_TRY(cli_get_number(call, "--alpha", MS_ANY(MS_PLAIN), &s->alpha, error));
+    MS_TRY(cli_get_number(call, "--reference-point", MS_ANY(MS_PLAIN), &s->reference_point, error));
     MS_TRY(read_size(call, "--reference-size", MS_BETWEEN(MS_WHOLE, 1, 1e9), &s->reference_size,
                      error));
     MS_TRY(read_size(call, "--figures", MS_BETWEEN(MS_WHOLE, 0, 1e9), &s->figure_problems, error));

@@ -149,13 +149,15 @@ static mosched_status claim_given(ms_labelled *item, ms_names *taken, mosched_er
                                    item->given->key, item->label);
 }
 
-static bool claim_numbered(ms_arena *arena, ms_labelled *item, ms_names *taken) {
+/* `numbers` holds, by taken label, the last number that was put after it. */
+static bool claim_numbered(ms_arena *arena, ms_labelled *item, ms_names *taken, size_t *numbers) {
+    const size_t plain = ms_names_find(taken, ms_span_of(item->label));
     ms_text label = {0};
     ms_text_add(&label, item->label);
-    for (size_t number = 2; !label.failed && ms_names_find(taken, ms_text_span(&label)) != MS_NONE;
-         number++) {
+    while (!label.failed && ms_names_find(taken, ms_text_span(&label)) != MS_NONE) {
+        numbers[plain] = numbers[plain] ? numbers[plain] + 1 : 2;
         ms_text_truncate(&label, strlen(item->label));
-        ms_text_addf(&label, "#%zu", number);
+        ms_text_addf(&label, "#%zu", numbers[plain]);
     }
     item->label = ms_text_keep(&label, arena);
     return item->label && ms_names_add(taken, ms_span_of(item->label)) != MS_NONE;
@@ -169,13 +171,14 @@ static mosched_status assign(ms_arena *arena, ms_labelled *items, size_t count, 
         }
     }
     const char **owners = MS_NEW(arena, const char *, count);
+    size_t *numbers = MS_NEW(arena, size_t, count);
     bool fine = !arena->failed;
     bool done = false;
     for (size_t parts = 1; fine && !done; parts++) {
         fine = label_by_ends(items, count, parts, owners, &done);
     }
     for (size_t i = 0; fine && i < count; i++) {
-        fine = items[i].given || claim_numbered(arena, &items[i], taken);
+        fine = items[i].given || claim_numbered(arena, &items[i], taken, numbers);
     }
     return fine ? MOSCHED_OK : MS_NO_MEMORY(error);
 }

@@ -3,8 +3,6 @@
 #include "core/base/math.h"
 #include "core/batch/sizes.h"
 
-#define INVALID(error, place, ...) MS_FAIL(error, MOSCHED_INVALID_SCHEDULE, place, __VA_ARGS__)
-
 /* Another program's times may be rounded, and sums of them differ in their last digits. */
 static bool is_clearly_before(double time, double other) {
     return time < other - 1e-6 - 1e-12 * other;
@@ -26,12 +24,12 @@ static mosched_status check_finish(const sizer *s, const ms_batch_job *job, cons
     MS_TRY(ms_table_number(s->table, row, s->start, MS_ANY(MS_SECONDS), &start, error));
     MS_TRY(ms_table_number(s->table, row, s->finish, MS_ANY(MS_SECONDS), &finish, error));
     if (is_clearly_before(finish, start + least)) {
-        return INVALID(error, ((ms_place){s->table->path, row->line}),
-                       "job '%.300s' runs for %s s, but on %u core%s the workload's speedup model "
-                       "gives it at least %s s",
-                       mosched_log_job_name(s->problem->log, job->logged),
-                       ms_rounded(finish - start, 9).text, width, ms_plural(width),
-                       ms_rounded(least, 9).text);
+        return MS_INVALID_JOB(
+            error, ((ms_place){s->table->path, row->line}),
+            "job '%.300s' runs for %s s, but on %u core%s the workload's speedup model "
+            "gives it at least %s s",
+            mosched_log_job_name(s->problem->log, job->logged), ms_rounded(finish - start, 9).text,
+            width, ms_plural(width), ms_rounded(least, 9).text);
     }
     return MOSCHED_OK;
 }
@@ -48,7 +46,7 @@ static mosched_status read_width(const sizer *s, const ms_batch_job *job, const 
     const uint32_t narrowest = ms_narrowest(s->problem, job);
     const uint32_t widest = ms_widest(s->problem, job);
     if (*width < narrowest || *width > widest) {
-        return INVALID(
+        return MS_INVALID_JOB(
             error, ((ms_place){s->table->path, row->line}),
             "job '%.300s' has the width %u, but was logged with %u, and can run on %u to "
             "%u cores",
@@ -111,7 +109,7 @@ mosched_status ms_job_order_check(const mosched_replay *replay, const ms_table *
             continue;
         }
         const size_t awaited = last_awaited(replay, job);
-        return INVALID(
+        return MS_INVALID_JOB(
             error, ((ms_place){table->path, rows[arrival->logged]->line}),
             "job '%.300s' starts at %s, before it is submitted at %s%s%.300s%s",
             mosched_log_job_name(log, arrival->logged),
