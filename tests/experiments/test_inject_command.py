@@ -67,6 +67,7 @@ class Inject(Case):
         found = self.json("inject", "out", 0, "--deadline", "{times: 0.5}")
         self.assertEqual(found["limits"], {"deadline": float(row["makespan"]) / 2})
         self.assertEqual(found["within_limits"], 0)
+        self.assertEqual(self.json("inject", "out", 0, "--deadline", "null")["limits"], {})
         done = self.call("inject", "g.yaml", "s.csv", "--deadline", "{sweep: [1, 2]}")
         self.assertIn("swept", done.stderr)
         self.assertNotIn("within the limits", done.stdout)
