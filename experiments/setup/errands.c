@@ -46,6 +46,7 @@ static mosched_status take_all(const ms_errands *errands, const ledger *l, mosch
 static mosched_status run_side_by_side(const ms_errands *errands, mosched_notes *notes,
                                        mosched_error *error) {
     const size_t count = errands->count;
+    /* cppcheck-suppress pointerSize ; it is an array of pointers */
     ledger l = {.notes = calloc(count, sizeof(mosched_notes *)), .failed = count};
     if (!l.notes) {
         return MS_NO_MEMORY(error);
