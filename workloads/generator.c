@@ -59,9 +59,16 @@ void ms_draw_time(ms_drawing *d, size_t task, size_t type, double seconds) {
     }
 }
 
-static mosched_status add_type(ms_drawing *d, ms_span name) {
-    return name.length && ms_names_add(&d->types, name) == MS_NONE ? MS_NO_MEMORY(d->error)
-                                                                   : MOSCHED_OK;
+mosched_status ms_drawing_names(const ms_drawing *d, const char *list, ms_names *names) {
+    for (const char *at = list ? list : ""; *at; at += *at == ',') {
+        const size_t length = strcspn(at, ",");
+        const ms_span name = ms_trimmed((ms_span){at, length});
+        if (name.length && ms_names_add(names, name) == MS_NONE) {
+            return MS_NO_MEMORY(d->error);
+        }
+        at += length;
+    }
+    return MOSCHED_OK;
 }
 
 static mosched_status name_types(ms_drawing *d) {
@@ -74,13 +81,9 @@ static mosched_status name_types(ms_drawing *d) {
     for (size_t i = 0; i < (size_t)count; i++) {
         char name[32];
         (void)snprintf(name, sizeof name, "P%zu", i + 1);
-        MS_TRY(add_type(d, ms_span_of(name)));
+        MS_TRY(ms_drawing_names(d, name, &d->types));
     }
-    for (const char *at = count == 0 && text ? text : ""; *at; at += *at == ',') {
-        const size_t length = strcspn(at, ",");
-        MS_TRY(add_type(d, ms_trimmed((ms_span){at, length})));
-        at += length;
-    }
+    MS_TRY(ms_drawing_names(d, count == 0 ? text : NULL, &d->types));
     return text && ms_names_count(&d->types) == 0
                ? MS_BAD(d->error, d->graph->source, "types names no node type")
                : MOSCHED_OK;

@@ -33,7 +33,7 @@ typedef struct ms_generator {
     /* In place of `draw`: appends jobs to an empty log, and sets its `processors`. */
     mosched_status (*draw_log)(const mosched_options *options, mosched_log *log,
                                mosched_error *error);
-    /* Its graphs are made for their platform's nodes, and their tasks have betas of their own. */
+    /* Its graphs are made for their platform's nodes or sites, so each platform gets its own. */
     bool fits_platform;
 } ms_generator;
 
@@ -70,6 +70,8 @@ mosched_status ms_generate(ms_drawing *d, ms_place place);
 
 size_t ms_drawing_count(const ms_drawing *d, const char *option);
 double ms_drawing_uniform(ms_drawing *d, double low, double high);
+/* Adds the names between the commas of `list`, which may be NULL. */
+mosched_status ms_drawing_names(const ms_drawing *d, const char *list, ms_names *names);
 /* Says whether a graph this large may be drawn. Ask before drawing it. */
 bool ms_drawing_fits(ms_drawing *d, double tasks, double edges);
 /* Scratch numbers, zeroed; NULL if memory ran out. */

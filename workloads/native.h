@@ -31,10 +31,10 @@ static const ms_native_attribute MS_NATIVE_ATTRIBUTES[] = {
     {"weight", MOSCHED_TASK_WEIGHT, MS_PLAIN, 1},
 };
 
-/* NULL if there is none. */
+/* In any letter case; NULL if there is none. */
 static inline const ms_native_attribute *ms_native_attribute_named(const char *key) {
     for (size_t i = 0; i < MS_COUNT(MS_NATIVE_ATTRIBUTES); i++) {
-        if (ms_equal(MS_NATIVE_ATTRIBUTES[i].key, key)) {
+        if (ms_equal_ignoring_case(MS_NATIVE_ATTRIBUTES[i].key, key)) {
             return &MS_NATIVE_ATTRIBUTES[i];
         }
     }

@@ -47,6 +47,8 @@ typedef struct ms_swf_label {
 } ms_swf_label;
 
 #define MS_SWF_JOB_WORD "job"
+/* What spreadsheets put between and around cells. Written names have these encoded. */
+#define MS_SWF_CELL_MARKS ",;|\""
 
 /* Two more such additions. "; Dependency: 7 3 60" gives job 7 a further predecessor, job 3, with
  * its think time. "; Workflow: 7 montage#1" makes it a task of that workflow. */

@@ -2,27 +2,7 @@
 
 #include "core/base/math.h"
 #include "core/text/calendar.h"
-
-/* Such as "h", or the title "hours". False if the text is no unit of time. */
-static bool parse_unit(ms_span text, double *seconds) {
-    static const struct {
-        const char *name;
-        double seconds;
-    } words[] = {
-        {"second", 1}, {"minute", 60}, {"hour", MS_SECONDS_PER_HOUR}, {"day", MS_SECONDS_PER_DAY}};
-    const ms_span singular = {text.data,
-                              text.length - (ms_lower(text.data[text.length - 1]) == 's')};
-    char quantity[24] = "1 ";
-    for (size_t i = 0; i < MS_COUNT(words); i++) {
-        if (ms_span_is_ignoring_case(singular, words[i].name)) {
-            *seconds = words[i].seconds;
-            return true;
-        }
-    }
-    memcpy(quantity + 2, text.data, ms_min_size(text.length, sizeof quantity - 3));
-    return ms_quantity_parse(quantity, MS_ANY(MS_SECONDS), "", MS_NOWHERE, seconds, NULL) ==
-           MOSCHED_OK;
-}
+#include "core/text/unit_name.h"
 
 mosched_status ms_time_column_find(ms_table *table, const char *const *titles,
                                    ms_time_column *column, mosched_error *error) {
@@ -34,13 +14,15 @@ mosched_status ms_time_column_find(ms_table *table, const char *const *titles,
     if (column->index == MS_NONE) {
         return MOSCHED_OK;
     }
-    if (unit.length == 0) {
-        (void)parse_unit(ms_span_of(titles[-1]), &column->unit);
-    } else if (!parse_unit(unit, &column->unit)) {
+    /* With no brackets, the title may be a unit itself, such as "hours". */
+    const double size =
+        ms_unit_size(ms_time_unit_name(unit.length ? unit : ms_span_of(titles[-1])), MS_SECONDS);
+    if (unit.length && isnan(size)) {
         return MS_BAD(error, ((ms_place){table->path, table->header.line}),
                       "the column '%s' is in '%.*s', which is no unit of time", titles[-1],
                       MS_SHOW(unit));
     }
+    column->unit = isnan(size) ? 1 : size;
     ms_table_survey(table, column->index);
     return MOSCHED_OK;
 }

@@ -117,6 +117,59 @@ TEST(edges_come_in_other_shapes_too) {
                  "0=1 1=1 2=1 | 0>1=1 0>2=5 1>2=2");
 }
 
+static double deadline_in(const char *text) {
+    OK(read_text(text, NULL));
+    return mosched_graph_get(last_workload.graph, 0, MOSCHED_TASK_DEADLINE);
+}
+
+TEST(a_deadline_is_read_or_refused_unless_it_is_a_date) {
+    SAME(deadline_in("task;work;deadline\na;2,5;1.500\n"), 1500);
+    SAME(deadline_in("task,work,deadline\na,2.5,\"1,500\"\n"), 1500);
+    SAME(deadline_in("task;work;deadline\na;2;1,5 min\n"), 90);
+    SAME(deadline_in("task,work,deadline\na,2,1:30:00\n"), 5400);
+    assert_true(isinf(deadline_in("task,work,deadline\na,2,inf\nb,1,5\n")));
+    REFUSED(read_text("task,work,deadline\na,2,-5\n", NULL),
+            "graph:2: deadline cannot be negative");
+    REFUSED(read_text("task;work;due\na;2;1.500\n", NULL), "could be a decimal or thousands");
+    static const char *const dates[] = {"2024-01-02", "2.1.24", "2-Jan-24", "1/2/2024 17:00:00",
+                                        "Friday"};
+    for (size_t i = 0; i < MS_COUNT(dates); i++) {
+        char text[100];
+        (void)snprintf(text, sizeof text, "task,P1,P2,due date\na,1,2,%s\n", dates[i]);
+        expect_graph(text, NULL, "a=P1:1,P2:2 |");
+        expect_warning("1 column with no use here: 'due date'");
+    }
+    expect_graph("task,P1,P2,input (MB)\na,1,2,5\n", NULL, "a=P1:1,P2:2 |");
+    expect_graph("task;P1;P2\na;1.000.000;2,5\n", NULL, "a=P1:1000000,P2:2.5 |");
+}
+
+TEST(times_are_read_as_spreadsheets_show_them) {
+    expect_graph("task,Duration (min)\na,1:30:00\nb,2\n", NULL, "a=5400 b=120 |");
+    expect_graph("task,Work (Hours)\na,2\n", NULL, "a=7200 |");
+    expect_graph("task,work (hrs)\na,2\n", NULL, "a=7200 |");
+    expect_graph("TASK,RUN TIME (MIN)\na,2\n", NULL, "a=120 |");
+    expect_graph("task,GPU (H),GPU (L)\na,1,2\n", NULL, "a=GPU (H):1,GPU (L):2 |");
+    REFUSED(read_text("task,work\na,1:30\n", NULL),
+            "graph:2: work is '1:30'; write hours, minutes and seconds");
+}
+
+TEST(data_frames_and_pasted_cells_read_the_same) {
+    static const char *const variants[] = {
+        "id,name,work,successors\n1,a b,1,c\n2,c,1,\n",
+        "id,name,work,parents\n1,a b,1,nan\n2,c,1,A B\n",
+        "id,name,work,parents\n1,a b,1,[]\n2,c,1,['a b']\n",
+        "id,name,work,parents\n1,a b,1,[]\n2,c,1,\"[\"\"a b\"\"]\"\n",
+        "work,parents,task,note\n1,0.0,a b,\n1,a b,c,\n2,,,Total\n",
+    };
+    for (size_t i = 0; i < MS_COUNT(variants); i++) {
+        expect_graph(variants[i], NULL, "a b=1 c=1 | a b>c=0");
+    }
+    expect_graph("id,work,parents\n0,1,\n1,1,0.0\n", NULL, "0=1 1=1 | 0>1=0");
+    expect_graph("task,work,parents\na\u00A0,1,\nb,1,a\n", NULL, "a\u00A0=1 b=1 | a\u00A0>b=0");
+    expect_graph(COSTS, with_edges("-1.0,0.0,-1.0\n-1.0,-1.0,9.0\n-1.0,-1.0,-1.0\n"),
+                 TIMES " a>b=0 b>c=9");
+}
+
 TEST(faults_name_their_line_and_cause) {
     REFUSED(read_text("task;work\na;1,234\n", NULL),
             "graph:2: work is '1,234', which could be a decimal or thousands");
@@ -149,6 +202,9 @@ int main(void) {
         cmocka_unit_test(units_in_headers_are_applied_or_reported),
         cmocka_unit_test(an_empty_row_parts_two_matrices_without_names),
         cmocka_unit_test(edges_come_in_other_shapes_too),
+        cmocka_unit_test(a_deadline_is_read_or_refused_unless_it_is_a_date),
+        cmocka_unit_test(times_are_read_as_spreadsheets_show_them),
+        cmocka_unit_test(data_frames_and_pasted_cells_read_the_same),
         cmocka_unit_test(faults_name_their_line_and_cause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

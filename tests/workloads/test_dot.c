@@ -26,6 +26,20 @@ TEST(the_whole_grammar_is_understood) {
         NULL, "a=2 b=2 c=2 d\"e=2 f=9 g=9 任务=2 | a>b=1 a>c=1 b>d\"e=1 c>d\"e=1 f>g=5");
 }
 
+TEST(nodes_may_be_listed_with_commas) {
+    expect_graph("digraph { a, b:n [Weight=2][color=red] c, d [Weight=3]\n a -> {b, c} [Weight=1]; "
+                 "b, c -> d [Weight=4] }",
+                 NULL, "a=2 b=2 c=3 d=3 | a>b=1 a>c=1 b>d=4 c>d=4");
+    REFUSED(read_text("digraph { a [Weight=1];\na, }", NULL),
+            "graph:2: not valid DOT: expected a node");
+}
+
+TEST(attributes_have_any_letter_case_and_may_be_empty) {
+    expect_graph("digraph { a [Work=1, Deadline=5, CORES=2, beta=\"\"] }", NULL, "a=1 |");
+    SAME(mosched_graph_get(last_workload.graph, 0, MOSCHED_TASK_DEADLINE), 5);
+    SAME(mosched_graph_get(last_workload.graph, 0, MOSCHED_TASK_CORES), 2);
+}
+
 TEST(what_is_assumed_is_reported) {
     expect_graph("digraph {\na [Weight=1]\na -> b [label=4]\n}", "{flop_rate: 2}",
                  "a=1 b=0 | a>b=4");
@@ -72,6 +86,8 @@ int main(void) {
         cmocka_unit_test(weights_are_times),
         cmocka_unit_test(daggens_sizes_are_flops_and_bytes),
         cmocka_unit_test(the_whole_grammar_is_understood),
+        cmocka_unit_test(nodes_may_be_listed_with_commas),
+        cmocka_unit_test(attributes_have_any_letter_case_and_may_be_empty),
         cmocka_unit_test(what_is_assumed_is_reported),
         cmocka_unit_test(edges_without_a_cost_are_counted),
         cmocka_unit_test(faults_name_their_line_and_cause),

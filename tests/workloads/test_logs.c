@@ -1,3 +1,5 @@
+#include <stdio.h>
+
 #include "core/text/calendar.h"
 #include "tests/support/graphs.h"
 #include "workloads/writer.h"
@@ -110,6 +112,47 @@ TEST(sacct_steps_arrays_requeues_and_stray_separators) {
     REFUSED(read_text("JobID|JobName|AllocCPUS|State\n1|a|1|FAILED\n", NULL), "lack Submit");
 }
 
+TEST(swf_comments_survive_a_spreadsheet) {
+    static const char *const headers[] = {
+        "; MaxProcs: 8\n; Name: user 7 ann\n; Dependency: 2 1 60\n",
+        "; MaxProcs: 8,,,\n; Name: user 7 ann,,,\n; Dependency: 2 1 60,,,\n",
+        "\"; MaxProcs: 8\";;\n\"; Name: user 7 ann\";;\n\"; Dependency: 2 1 60\";;\n",
+        ";,MaxProcs:,8,,\n;,Name:,user,7,ann\n;,Dependency:,2,1,60\n",
+        "\";\";\"MaxProcs:\";8\n\";\";\"Name:\";\"user\";7;\"ann\"\n\";\";\"Dependency:\";2;1;60\n",
+    };
+    for (size_t i = 0; i < MS_COUNT(headers); i++) {
+        char text[300];
+        const mosched_dependency *first = NULL;
+        (void)snprintf(text, sizeof text,
+                       "%s1,0,0,9,1,-1,-1,1,60,-1,1,7,-1,-1,-1,-1,-1,-1\n2,0,0,9,1,-1,-1,1,60,-1,1,"
+                       "7,-1,-1,-1,-1,-1,-1\n",
+                       headers[i]);
+        expect_log(text, NULL, "1@0+9x1/60 2@0+9x1/60");
+        assert_int_equal(last_workload.log->processors, 8);
+        expect_label(0, MOSCHED_JOB_USER, "ann");
+        assert_int_equal(mosched_log_dependencies(last_workload.log, 1, &first), 1);
+        SAME(first->think_time, 60);
+    }
+}
+
+TEST(swf_names_keep_the_marks_of_cells) {
+    ms_text written = {0};
+    OK(read_text(HEADER "1|a,b;|2021-07-02|2021-07-02|2021-07-03|60|4|COMPLETED\n", NULL));
+    ms_swf_write(last_workload.log, &written);
+    OK(read_text(ms_text_string(&written), NULL));
+    expect_label(0, MOSCHED_JOB_APPLICATION, "a,b;");
+    ms_text_free(&written);
+}
+
+TEST(sacct_refuses_what_may_be_thousands) {
+    REFUSED(read_text(HEADER "1|a|2021-07-02|2021-07-02|2021-07-03|60|1.200|COMPLETED\n", NULL),
+            "graph:2: NCPUS is '1.200'");
+    REFUSED(read_text(HEADER "1|a|2021-07-02|2021-07-02|2021-07-03|1.440|4|COMPLETED\n", NULL),
+            "graph:2: Timelimit is '1.440'");
+    expect_log(HEADER "1|a|2021-07-02|2021-07-02|2021-07-03|1440.0|1.50K|COMPLETED\n", NULL,
+               "1@0+86400x1536/86400");
+}
+
 TEST(sacct_layouts) {
     const char *bare = "7;2024-03-01T00:00:01;2024-03-01T00:00:02;2024-03-01T00:00:09;2;8\n";
     expect_log("JobID,Submit,Elapsed,NodeList,Partition,NNodes,NCPUS,ReqMem\n"
@@ -205,6 +248,9 @@ int main(void) {
         cmocka_unit_test(only_rows_that_repeat_an_id_are_parts),
         cmocka_unit_test(windows_and_loads),
         cmocka_unit_test(sacct_steps_arrays_requeues_and_stray_separators),
+        cmocka_unit_test(swf_comments_survive_a_spreadsheet),
+        cmocka_unit_test(swf_names_keep_the_marks_of_cells),
+        cmocka_unit_test(sacct_refuses_what_may_be_thousands),
         cmocka_unit_test(sacct_layouts),
         cmocka_unit_test(batsim_profiles),
         cmocka_unit_test(written_logs_read_back),

@@ -2,7 +2,6 @@
  * random site. A data-intensive job has a quarter of the work of a compute-intensive one, and a
  * hundred times its input. Work and bytes are exponential. */
 #include "core/base/math.h"
-#include "core/text/words.h"
 #include "workloads/generator.h"
 
 #define DATA_JOBS_WORK 0.25
@@ -25,18 +24,6 @@ static const mosched_option OPTIONS[] = {
      MOSCHED_OPTION_TEXT, .choices = NULL},
     MS_SEED_OPTION,
 };
-
-static mosched_status name_sites(const ms_drawing *d, ms_names *sites) {
-    const char *text = mosched_options_text(d->options, "sites");
-    for (const char *at = text ? text : ""; *at; at += *at == ',') {
-        const ms_span word = {at, strcspn(at, ",")};
-        if (ms_trimmed(word).length && ms_names_add(sites, ms_trimmed(word)) == MS_NONE) {
-            return MS_NO_MEMORY(d->error);
-        }
-        at += word.length;
-    }
-    return MOSCHED_OK;
-}
 
 static double exponential(ms_drawing *d, const char *mean) {
     return mosched_options_number(d->options, mean, 0) *
@@ -80,7 +67,7 @@ static mosched_status draw_jobs(ms_drawing *d, const ms_names *named) {
 
 static void draw(ms_drawing *d) {
     ms_names named = {0};
-    d->status = name_sites(d, &named);
+    d->status = ms_drawing_names(d, mosched_options_text(d->options, "sites"), &named);
     if (d->status == MOSCHED_OK) {
         d->status = draw_jobs(d, &named);
     }

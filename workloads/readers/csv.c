@@ -30,8 +30,7 @@ static bool holds_numbers(const void *context, const ms_table *table, const ms_t
     size_t numbers = 0;
     for (size_t column = 1; column < row->cell_count; column++) {
         const char *text = ms_table_cell(table, row, column);
-        if (!ms_sheet_is_number(text) && !ms_sheet_is_blank(text) &&
-            !ms_equal_ignoring_case(text, "inf")) {
+        if (!ms_sheet_is_number(text) && !ms_sheet_is_blank(text) && !ms_sheet_is_infinite(text)) {
             return false;
         }
         numbers += ms_sheet_is_number(text);

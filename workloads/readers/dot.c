@@ -13,7 +13,7 @@ typedef struct scope {
     size_t depth;
 } scope;
 
-/* Some of the nodes that have been mentioned: one, or all those of a subgraph. */
+/* Some of the nodes that have been mentioned: a list, or all those of a subgraph. */
 typedef struct group {
     size_t first, end;
 } group;
@@ -103,6 +103,28 @@ static mosched_status mention_held(parser *p, const scope *s, mosched_error *err
     return MOSCHED_OK;
 }
 
+/* The same, and those that follow it after commas. */
+static mosched_status mention_list(parser *p, const scope *s, mosched_error *error) {
+    MS_TRY(mention_held(p, s, error));
+    while (p->lexer.kind == ',') {
+        MS_TRY(next(p, error));
+        MS_TRY(expect(p, at_id(p), "a node", error));
+        MS_TRY(mention_held(p, s, error));
+    }
+    return MOSCHED_OK;
+}
+
+/* Reads the same attributes once for each node from `first` on. */
+static mosched_status read_node_attributes(parser *p, size_t first, mosched_error *error) {
+    const ms_dot_lexer start = p->lexer;
+    for (size_t i = first; start.kind == '[' && i < p->mentioned.count; i++) {
+        const size_t task = p->mentioned.items[i];
+        p->lexer = (ms_dot_lexer){start.rest, start.place, start.kind, p->lexer.text};
+        MS_TRY(read_attributes(p, MS_DOT_NODE, task, &p->graph.nodes.items[task], error));
+    }
+    return MOSCHED_OK;
+}
+
 static bool at_subgraph(const parser *p) {
     return p->lexer.kind == '{' || ms_dot_at_keyword(&p->lexer, "subgraph");
 }
@@ -164,7 +186,7 @@ static mosched_status read_edges(parser *p, group from, const scope *s, mosched_
             MS_TRY(read_subgraph(p, *s, error));
         } else {
             MS_TRY(expect(p, at_id(p), "a node", error));
-            MS_TRY(mention_held(p, s, error));
+            MS_TRY(mention_list(p, s, error));
         }
         to.end = p->mentioned.count;
         MS_TRY(connect(p, from, to, s, error));
@@ -203,15 +225,11 @@ static mosched_status read_statement(parser *p, scope *s, mosched_error *error) 
     if (!is_subgraph && p->lexer.kind == '=') {
         return read_assignment(p, MS_DOT_GRAPH, MS_NONE, NULL, error);
     }
-    MS_TRY(is_subgraph ? MOSCHED_OK : mention_held(p, s, error));
+    MS_TRY(is_subgraph ? MOSCHED_OK : mention_list(p, s, error));
     if (p->lexer.kind == MS_DOT_ARROW) {
         return read_edges(p, (group){first, p->mentioned.count}, s, error);
     }
-    if (is_subgraph) {
-        return MOSCHED_OK;
-    }
-    const size_t task = p->mentioned.items[first];
-    return read_attributes(p, MS_DOT_NODE, task, &p->graph.nodes.items[task], error);
+    return is_subgraph ? MOSCHED_OK : read_node_attributes(p, first, error);
 }
 
 static mosched_status read_statements(parser *p, scope s, mosched_error *error) {

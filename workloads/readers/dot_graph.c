@@ -31,19 +31,20 @@ mosched_status ms_dot_add_edge(ms_dot_graph *g, size_t from, size_t to, ms_dot_c
 static const ms_native_attribute *attribute_named(const char *key) {
     static const ms_native_attribute input = {MS_DOT_INPUT_KEY, MOSCHED_TASK_INPUT_BYTES, MS_BYTES,
                                               0};
-    return ms_equal(key, input.key)
+    return ms_equal_ignoring_case(key, input.key)
                ? &input
-               : ms_native_attribute_named(ms_equal(key, MS_DOT_WEIGHT_KEY) ? "weight" : key);
+               : ms_native_attribute_named(ms_equal_ignoring_case(key, MS_DOT_WEIGHT_KEY) ? "weight"
+                                                                                          : key);
 }
 
 /* The attributes that this project's own writer adds. */
 static mosched_status task_attribute(mosched_graph *graph, size_t task, const char *key,
                                      const char *value, mosched_error *error) {
     double number = 0;
-    if (ms_equal(key, MS_DOT_NODE_KEY)) {
+    if (ms_equal_ignoring_case(key, MS_DOT_NODE_KEY)) {
         return mosched_graph_set_node(graph, task, value, error);
     }
-    if (ms_equal(key, MS_DOT_SITE_KEY)) {
+    if (ms_equal_ignoring_case(key, MS_DOT_SITE_KEY)) {
         return mosched_graph_set_input(graph, task, value, ms_terms_of(graph, task).input_bytes,
                                        error);
     }
@@ -63,15 +64,18 @@ static mosched_status task_attribute(mosched_graph *graph, size_t task, const ch
 mosched_status ms_dot_attribute(ms_dot_graph *g, ms_dot_target target, size_t task, const char *key,
                                 const char *value, ms_dot_cost *cost, mosched_error *error) {
     mosched_graph *graph = g->reading->graph;
+    if (!value[0]) { /* Graphviz's way to say that there is none */
+        return MOSCHED_OK;
+    }
     if (target == MS_DOT_GRAPH) {
-        g->bandwidth_given = g->bandwidth_given || ms_equal(key, "bandwidth");
-        return !ms_equal(key, "bandwidth") || ms_equal(value, "any")
+        g->bandwidth_given = g->bandwidth_given || ms_equal_ignoring_case(key, "bandwidth");
+        return !ms_equal_ignoring_case(key, "bandwidth") || ms_equal(value, "any")
                    ? MOSCHED_OK
                    : ms_quantity_parse(value, MS_POSITIVE(MS_BYTES_PER_SECOND), key, graph->source,
                                        &graph->bandwidth, error);
     }
     const bool is_weight = ms_equal_ignoring_case(key, "weight") ||
-                           ms_equal(key, target == MS_DOT_NODE ? "work" : "bytes");
+                           ms_equal_ignoring_case(key, target == MS_DOT_NODE ? "work" : "bytes");
     if (is_weight || ms_equal_ignoring_case(key, "size")) {
         const ms_dimension dimension = target == MS_DOT_EDGE ? MS_BYTES
                                        : is_weight           ? MS_SECONDS
@@ -80,16 +84,17 @@ mosched_status ms_dot_attribute(ms_dot_graph *g, ms_dot_target target, size_t ta
                                  &cost->by[is_weight ? MS_DOT_WEIGHT : MS_DOT_SIZE], error);
     }
     double number = 0;
-    if (target == MS_DOT_EDGE && ms_equal(key, "label") &&
+    if (target == MS_DOT_EDGE && ms_equal_ignoring_case(key, "label") &&
         ms_number_parse(ms_span_of(value), &number) && number >= 0) {
         cost->by[MS_DOT_LABEL] = number;
-    } else if (ms_equal(key, "alpha")) {
+    } else if (ms_equal_ignoring_case(key, "alpha")) {
         ms_tally_add(&g->alphas, graph->source.line, ms_span_of(value));
     } else if (target == MS_DOT_NODE && task != MS_NONE) {
         return task_attribute(graph, task, key, value, error);
     } else if (target == MS_DOT_NODE &&
-               (attribute_named(key) || ms_equal(key, MS_DOT_SITE_KEY) ||
-                ms_equal(key, MS_DOT_NODE_KEY) || ms_starts_with(key, MS_DOT_TIME_PREFIX))) {
+               (attribute_named(key) || ms_equal_ignoring_case(key, MS_DOT_SITE_KEY) ||
+                ms_equal_ignoring_case(key, MS_DOT_NODE_KEY) ||
+                ms_starts_with(key, MS_DOT_TIME_PREFIX))) {
         return MS_BAD(error, graph->source, "'%.80s' cannot be a default; give it to each node",
                       key);
     }

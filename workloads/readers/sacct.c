@@ -81,10 +81,10 @@ static mosched_status read_number(const ms_sacct_row *row, ms_sacct_role role, d
         wanted = "a date such as 2021-07-02T10:27:56; export with SLURM_TIME_FORMAT=standard";
     } else if (field->kind == MS_SACCT_DURATION &&
                !ms_sacct_duration(text, role == MS_SACCT_LIMIT ? BARE_LIMIT_UNIT : 1, number)) {
-        wanted = "a time such as 1-06:30:00";
+        wanted = "a time such as 1-06:30:00, or a number with no mark between its thousands";
     } else if (field->kind == MS_SACCT_COUNT &&
                (!ms_sacct_count(text, number) || *number > MS_MAX_JOB_WIDTH)) {
-        wanted = "a count, up to a billion";
+        wanted = "a count, up to a billion, with no mark between its thousands";
     }
     return wanted
                ? MS_BAD(error, row->place, "%s is '%.*s', but must be %s", field->name,

@@ -37,6 +37,13 @@ static bool is_absent(ms_span text) {
     return false;
 }
 
+/* sacct prints no "1.200": a spreadsheet did, and may have meant thousands. */
+static bool may_be_grouped(ms_span text) {
+    const char *point = text.length >= 5 && text.length <= 7 ? memchr(text.data, '.', 4) : NULL;
+    return point && point == text.data + text.length - 4 && text.data[0] != '0' &&
+           ms_all_numbers(text, false);
+}
+
 bool ms_sacct_date(ms_span text, double *seconds) {
     if (is_absent(text) || ms_span_is(text, "0")) {
         *seconds = NAN;
@@ -53,7 +60,7 @@ bool ms_sacct_duration(ms_span text, double unit, double *seconds) {
         return true;
     }
     if (!ms_clock_parse(text, seconds)) {
-        if (!ms_number_parse(text, seconds)) {
+        if (!ms_number_parse(text, seconds) || may_be_grouped(text)) {
             return false;
         }
         *seconds *= unit;
@@ -76,8 +83,9 @@ static double take_amount(ms_span *text, double unit) {
 
 bool ms_sacct_count(ms_span text, double *count) {
     const bool absent = is_absent(text);
+    const bool in_doubt = may_be_grouped(text);
     *count = round(take_amount(&text, 1));
-    return absent || (text.length == 0 && isfinite(*count));
+    return absent || (text.length == 0 && isfinite(*count) && !in_doubt);
 }
 
 double ms_sacct_memory(ms_span text, double cores, double nodes) {

@@ -46,7 +46,13 @@ size_t ms_sheet_find(const ms_value *settings, const ms_table *table, const ms_t
                      ms_sheet_role role, size_t from);
 /* True for a cell that says "nothing": empty, a dash, "none" and the like. */
 bool ms_sheet_is_blank(const char *text);
+bool ms_sheet_is_infinite(const char *text);
 bool ms_sheet_is_number(const char *text);
+/* True for these digits, perhaps with decimals that are 0: "-1" is also "-1.0" and "-1,00". */
+bool ms_sheet_is_whole(const char *text, const char *digits);
+bool ms_sheet_is_date(const char *text);
+/* A length of time with hours, minutes and seconds, such as "1:30:00". */
+bool ms_sheet_is_clock(const char *text);
 /* "Total", "Average" and the like. */
 bool ms_sheet_is_summary(const char *name);
 /* True for a column of numbers that are no times: row numbers, summaries, priorities. */
@@ -63,7 +69,8 @@ mosched_status ms_sheet_number(const ms_sheet *sheet, const ms_table_row *row, s
                                const char *text, ms_dimension dimension, double *number,
                                mosched_error *error);
 
-/* The task of this name or, failing that, the only one that differs in letter case; else MS_NONE.
+/* The task of this name or, failing that, the only one that differs in letter case or padding; else
+ * MS_NONE.
  */
 size_t ms_sheet_task_named(const mosched_graph *graph, const char *text);
 /* The same, but an unknown name is an error. */

@@ -1,11 +1,15 @@
 /* What a spreadsheet's columns and cells mean. */
 #include <stdio.h>
 
+#include "core/text/calendar.h"
 #include "core/text/fields.h"
+#include "core/text/unit_name.h"
 #include "core/text/words.h"
 #include "workloads/readers/sheet.h"
 
-enum { LONGEST_NAME = 48, LONGEST_NUMBER = 200 };
+#define DIGITS "0123456789"
+
+enum { LONGEST_NUMBER = 200 };
 
 static const char *const ROLE_KEYS[MS_SHEET_ROLES + 1] = {
     "task",     "work", "parents", "children", "bytes", "beta", "release", "cores",
@@ -62,9 +66,9 @@ bool ms_sheet_is_summary(const char *name) {
 
 bool ms_sheet_is_bookkeeping(const char *header) {
     return ms_equal(header, "#") || ms_sheet_is_summary(header) ||
-           is_called_any(header,
-                         MS_KEYS("no", "nr", "number", "index", "row", "taskno", "tasknumber",
-                                 "min", "max", "deadline", "priority", "rank"));
+           is_called_any(header, MS_KEYS("no", "nr", "number", "index", "row", "taskno",
+                                         "tasknumber", "min", "max", "deadline", "priority", "rank",
+                                         "input", "inputsize"));
 }
 
 mosched_status ms_sheet_check_columns(const ms_value *settings, mosched_error *error) {
@@ -92,7 +96,7 @@ size_t ms_sheet_find(const ms_value *settings, const ms_table *table, const ms_t
 
 bool ms_sheet_is_blank(const char *text) {
     for (const char *const *word =
-             MS_KEYS("", "-", "--", "–", "—", "none", "n/a", "na", "null", "[]");
+             MS_KEYS("", "-", "--", "–", "—", "none", "n/a", "na", "nan", "null", "[]");
          *word; word++) {
         if (ms_equal_ignoring_case(text, *word)) {
             return true;
@@ -101,11 +105,35 @@ bool ms_sheet_is_blank(const char *text) {
     return false;
 }
 
+bool ms_sheet_is_infinite(const char *text) {
+    return ms_equal_ignoring_case(text, "inf") || ms_equal_ignoring_case(text, "infinity") ||
+           ms_equal(text, "∞");
+}
+
+bool ms_sheet_is_whole(const char *text, const char *digits) {
+    if (!ms_starts_with(text, digits)) {
+        return false;
+    }
+    const char *rest = text + strlen(digits);
+    return !*rest || ((*rest == '.' || *rest == ',') && !rest[1 + strspn(rest + 1, "0")]);
+}
+
 bool ms_sheet_is_number(const char *text) {
     double number = 0;
     const size_t length = ms_number_scan(ms_span_of(text), 0, &number);
     return length &&
-           text[length + strspn(text + length, "0123456789,.' \xC2\xA0\xE2\x80\xAF")] == '\0';
+           text[length + strspn(text + length, DIGITS ",.'  \xC2\xA0\xE2\x80\xAF")] == '\0';
+}
+
+/* Such as "2024-01-02", "1/2/24" or "2-Jan-24"; a time of day may follow. */
+bool ms_sheet_is_date(const char *text) {
+    const char *rest = text + strspn(text, DIGITS);
+    if (rest == text || !*rest || !strchr("/-.", *rest)) {
+        return false;
+    }
+    const size_t middle = strcspn(rest + 1, "/-.");
+    const bool is_month_or_day = strspn(rest + 1, DIGITS) ? middle <= 2 : middle >= 3;
+    return is_month_or_day && rest[1 + middle] == *rest;
 }
 
 /* What stands in brackets after a column's name, without the "in" of "(in ms)". */
@@ -117,15 +145,18 @@ static ms_span bracketed(const char *header) {
     return (ms_span){text, strcspn(text, ")]")};
 }
 
-double ms_sheet_unit(const char *header, ms_dimension dimension) {
+static ms_unit_name unit_of(const char *header, ms_dimension dimension) {
     const ms_span unit = bracketed(header);
-    char one[LONGEST_NAME];
-    double size = NAN;
-    (void)snprintf(one, sizeof one, "1 %.*s", MS_SHOW(unit));
-    return unit.length && ms_quantity_parse(one, MS_ANY(dimension), header, MS_NOWHERE, &size,
-                                            NULL) == MOSCHED_OK
-               ? size
-               : NAN;
+    if (dimension == MS_SECONDS) {
+        return ms_time_unit_name(unit);
+    }
+    ms_unit_name name; /* letter case matters here: Mb is not MB */
+    (void)snprintf(name.text, sizeof name.text, "%.*s", MS_SHOW(unit));
+    return name;
+}
+
+double ms_sheet_unit(const char *header, ms_dimension dimension) {
+    return ms_unit_size(unit_of(header, dimension), dimension);
 }
 
 mosched_status ms_sheet_note_unknown_unit(const ms_sheet *sheet, size_t column,
@@ -141,17 +172,35 @@ mosched_status ms_sheet_note_unknown_unit(const ms_sheet *sheet, size_t column,
                          dimension == MS_BYTES ? "bytes" : "seconds");
 }
 
+bool ms_sheet_is_clock(const char *text) {
+    double seconds = 0;
+    return strchr(text, ':') != strrchr(text, ':') && ms_clock_parse(ms_span_of(text), &seconds);
+}
+
+/* By "1:30" spreadsheets mean hours and minutes, and Slurm minutes and seconds. */
+static mosched_status read_clock(const char *text, const char *name, ms_place place,
+                                 double *seconds, mosched_error *error) {
+    return ms_sheet_is_clock(text) && ms_clock_parse(ms_span_of(text), seconds)
+               ? MOSCHED_OK
+               : MS_BAD(error, place,
+                        "%.80s is '%.80s'; write hours, minutes and seconds, as in 1:30:00, or a "
+                        "number with its unit",
+                        name, text);
+}
+
 mosched_status ms_sheet_number(const ms_sheet *sheet, const ms_table_row *row, size_t column,
                                const char *text, ms_dimension dimension, double *number,
                                mosched_error *error) {
     const char *name =
         sheet->header ? ms_table_cell(sheet->table, sheet->header, column) : "a value";
-    char with_unit[LONGEST_NUMBER + LONGEST_NAME];
+    char with_unit[LONGEST_NUMBER + 1 + sizeof(ms_unit_name)];
+    if (dimension == MS_SECONDS && strchr(text, ':')) {
+        return read_clock(text, name, ms_sheet_place(sheet, row), number, error);
+    }
     /* Brackets may hold a remark, such as a node type's "(GPU)": only a unit that fits is one. */
     if (!isnan(ms_sheet_unit(name, dimension)) && ms_sheet_is_number(text) &&
         strlen(text) < LONGEST_NUMBER) {
-        const ms_span unit = bracketed(name);
-        (void)snprintf(with_unit, sizeof with_unit, "%s %.*s", text, MS_SHOW(unit));
+        (void)snprintf(with_unit, sizeof with_unit, "%s %s", text, unit_of(name, dimension).text);
         text = with_unit;
     }
     *number = NAN;

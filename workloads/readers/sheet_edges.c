@@ -1,4 +1,5 @@
 /* A spreadsheet's edges, in a table of their own. */
+#include "core/text/words.h"
 #include "workloads/readers/sheet.h"
 
 size_t ms_sheet_task_named(const mosched_graph *graph, const char *text) {
@@ -9,7 +10,9 @@ size_t ms_sheet_task_named(const mosched_graph *graph, const char *text) {
     for (size_t i = 0; (task == MS_NONE || matches) && graph->tasks.count <= MOST_COMPARED &&
                        i < graph->tasks.count;
          i++) {
-        if (ms_equal_ignoring_case(ms_names_get(&graph->names, i), name)) {
+        const ms_span known = ms_names_span(&graph->names, i);
+        if (ms_span_is_ignoring_case(known, name) ||
+            ms_span_is_ignoring_case(ms_trimmed(known), name)) {
             task = i;
             matches++;
         }

@@ -3,11 +3,15 @@
 
 #include "workloads/readers/sheet.h"
 
+static bool is_minus_one(const char *text) {
+    return ms_sheet_is_whole(text, "-1");
+}
+
 /* Where -1 marks the absent edges, 0 is an edge that carries nothing. */
 static bool marks_absence_by_minus_one(const ms_sheet *sheet) {
     for (const ms_table_row *row = sheet->rows; row < sheet->rows + sheet->row_count; row++) {
         for (size_t column = 0; column < row->cell_count; column++) {
-            if (ms_equal(ms_table_cell(sheet->table, row, column), "-1")) {
+            if (is_minus_one(ms_table_cell(sheet->table, row, column))) {
                 return true;
             }
         }
@@ -67,7 +71,7 @@ static mosched_status read_matrix_row(const matrix *m, size_t index, mosched_err
         const char *text = ms_table_cell(sheet->table, row, column);
         const size_t to = m->task_of[column];
         double bytes = 0;
-        if (to != MS_NONE && !ms_sheet_is_blank(text) && !ms_equal(text, "-1")) {
+        if (to != MS_NONE && !ms_sheet_is_blank(text) && !is_minus_one(text)) {
             MS_TRY(ms_sheet_number(sheet, row, column, text, m->dimension, &bytes, error));
             bytes *= ms_sheet_is_number(text) ? m->unit : 1;
             MS_TRY(bytes > 0 || (m->zero_is_edge && from != to)

@@ -23,24 +23,9 @@ static ms_span take_piece(ms_span *text, const char *separators) {
     return piece;
 }
 
-/* A name may hold spaces or commas itself, so text is split only as far as it must be. */
-static mosched_status split_names(const mosched_graph *graph, ms_span text,
-                                  const char *const *separators, tasks *found,
-                                  mosched_error *error) {
+static mosched_status add_named(const mosched_graph *graph, ms_span text, tasks *found,
+                                mosched_error *error) {
     size_t task = ms_names_find(&graph->names, text);
-    if (task == MS_NONE && *separators) {
-        for (ms_span rest = text; rest.length;) {
-            const ms_span piece = take_piece(&rest, *separators);
-            const mosched_status status =
-                piece.length ? split_names(graph, piece, separators + 1, found, error) : MOSCHED_OK;
-            if (status != MOSCHED_OK) { /* a misspelt name with spaces is best shown whole */
-                return **separators == ' ' && status == MOSCHED_BAD_INPUT && found->count == 0
-                           ? ms_graph_find(graph, text, graph->source, &task, error)
-                           : status;
-            }
-        }
-        return MOSCHED_OK;
-    }
     if (task == MS_NONE) {
         char name[100];
         (void)snprintf(name, sizeof name, "%.*s", MS_SHOW(text));
@@ -53,6 +38,26 @@ static mosched_status split_names(const mosched_graph *graph, ms_span text,
     }
     MS_TRY(task == MS_NONE ? ms_graph_find(graph, text, graph->source, &task, error) : MOSCHED_OK);
     return MS_PUSH(*found, task) ? MOSCHED_OK : MS_NO_MEMORY(error);
+}
+
+/* A name may hold spaces or commas itself, so text is split only as far as it must be. */
+static mosched_status split_names(const mosched_graph *graph, ms_span text,
+                                  const char *const *separators, tasks *found,
+                                  mosched_error *error) {
+    if (!*separators || ms_names_find(&graph->names, text) != MS_NONE) {
+        return add_named(graph, text, found, error);
+    }
+    const size_t found_before = found->count;
+    mosched_status status = MOSCHED_OK;
+    for (ms_span rest = text; rest.length && status == MOSCHED_OK;) {
+        const ms_span piece = take_piece(&rest, *separators);
+        status =
+            piece.length ? split_names(graph, piece, separators + 1, found, error) : MOSCHED_OK;
+    }
+    /* Words that begin with no task's name are one name, misspelt or in another letter case. */
+    return **separators == ' ' && status == MOSCHED_BAD_INPUT && found->count == found_before
+               ? add_named(graph, text, found, error)
+               : status;
 }
 
 static size_t count_pieces(ms_span text, const char *separators) {
@@ -112,6 +117,14 @@ static mosched_status add_neighbours(const ms_sheet *sheet, size_t task, const n
     return MOSCHED_OK;
 }
 
+/* Unless a task is called that, 0 stands for no task too. */
+static bool says_none(const mosched_graph *graph, const char *cell) {
+    const bool is_zero = ms_sheet_is_whole(cell, "0");
+    return (is_zero || ms_sheet_is_blank(cell)) &&
+           ms_names_find(&graph->names, ms_span_of(cell)) == MS_NONE &&
+           (!is_zero || ms_names_find(&graph->names, ms_span_of("0")) == MS_NONE);
+}
+
 mosched_status ms_sheet_read_neighbours(const ms_sheet *sheet, ms_sheet_role role, size_t names,
                                         size_t bytes, mosched_error *error) {
     mosched_graph *graph = sheet->reading->graph;
@@ -122,9 +135,8 @@ mosched_status ms_sheet_read_neighbours(const ms_sheet *sheet, ms_sheet_role rol
         graph->source.line = sheet->rows[task].line;
         named.found.count = 0;
         named.listed_with_commas = strchr(cell, ',') != NULL;
-        if (!(ms_sheet_is_blank(cell) || ms_equal(cell, "0")) ||
-            ms_names_find(&graph->names, ms_span_of(cell)) != MS_NONE) {
-            status = split_names(graph, ms_span_of(cell), MS_KEYS(";|\r\n", ",", " \t[]'"),
+        if (!says_none(graph, cell)) {
+            status = split_names(graph, ms_span_of(cell), MS_KEYS(";|\r\n", ",", "[]'\"", " \t"),
                                  &named.found, error);
         }
         status = status == MOSCHED_OK ? add_neighbours(sheet, task, &named, bytes, error) : status;

@@ -25,6 +25,7 @@ typedef struct parser {
     MS_ARRAY(ms_swf_status) statuses;
     double highest_id;
     bool ids_fall, has_parts;
+    ms_text comment; /* the one at hand */
     ms_tally text_lines;
 } parser;
 
@@ -278,10 +279,13 @@ static mosched_status read_predecessor(parser *p, const row *r, mosched_error *e
                           r->fields[MS_SWF_THINK_TIME], error);
 }
 
-static mosched_status read_comment(parser *p, ms_span text, mosched_error *error) {
+static mosched_status read_comment(parser *p, ms_span saved, mosched_error *error) {
+    ms_swf_comment_restore(saved, &p->comment);
+    MS_TRY(ms_text_check(&p->comment, error));
+    const ms_span text = ms_text_span(&p->comment);
     ms_span words = text;
-    if (!ms_span_is(ms_take_word(&words), MS_SWF_DEPENDENCY_KEY ":") ||
-        ms_count_words(words) != 3 || !ms_all_numbers(words, false)) {
+    if (!ms_span_is(ms_take_word(&words), MS_SWF_DEPENDENCY_KEY ":") || ms_count_words(words) < 2 ||
+        ms_count_words(words) > 3 || !ms_all_numbers(words, false)) {
         return ms_swf_header_read(&p->header, text, error);
     }
     const ms_span job = ms_swf_header_name(&p->header, MS_SWF_ID, ms_take_word(&words));
@@ -364,6 +368,7 @@ static mosched_status read_swf(const ms_reading *reading, mosched_error *error) 
     const mosched_status status = parse(&p, error);
     ms_swf_header_free(&p.header);
     ms_swf_dependencies_free(&p.dependencies);
+    ms_text_free(&p.comment);
     free(p.statuses.items);
     return status;
 }

@@ -72,6 +72,31 @@ static mosched_status read_name(ms_swf_header *header, ms_span value, mosched_er
     return field == MS_SWF_FIELDS ? MOSCHED_OK : read_meaning(header, field, value, error);
 }
 
+static bool is_cell_mark(char c) {
+    return strchr(MS_SWF_CELL_MARKS, c) != NULL;
+}
+
+void ms_swf_comment_restore(ms_span comment, ms_text *restored) {
+    const char *colon = memchr(comment.data, ':', comment.length);
+    size_t first = 0;
+    size_t end = comment.length;
+    while (end && (is_cell_mark(comment.data[end - 1]) ||
+                   ms_trimmed((ms_span){comment.data + end - 1, 1}).length == 0)) {
+        end--;
+    }
+    while (first < end && is_cell_mark(comment.data[first])) {
+        first++;
+    }
+    const bool is_split = colon && colon + 1 < comment.data + end && is_cell_mark(colon[1]);
+    ms_text_truncate(restored, 0);
+    ms_text_add_span(restored, (ms_span){comment.data + first, end - first});
+    for (size_t i = 0; is_split && i < restored->bytes.count; i++) {
+        if (is_cell_mark(restored->bytes.items[i])) {
+            restored->bytes.items[i] = ' ';
+        }
+    }
+}
+
 mosched_status ms_swf_header_read(ms_swf_header *header, ms_span comment, mosched_error *error) {
     const char *colon = memchr(comment.data, ':', comment.length);
     if (!colon) {

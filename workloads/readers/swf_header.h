@@ -18,6 +18,9 @@ typedef struct ms_swf_header {
     ms_names names;
 } ms_swf_header;
 
+/* Undoes what a spreadsheet does to a comment: it quotes it, adds empty cells, and may put each
+ * word in a cell of its own. */
+void ms_swf_comment_restore(ms_span comment, ms_text *restored);
 /* `comment` is what follows the ';'. One that is not understood is ignored. */
 mosched_status ms_swf_header_read(ms_swf_header *header, ms_span comment, mosched_error *error);
 /* The name that a field's text stands for, or else that text. */

@@ -8,11 +8,11 @@ static bool is_plain_number(const char *name) {
     return !name[digits] && digits < 16;
 }
 
-/* Whatever could end the word or the line is written as %XX. */
+/* Whatever could end the word, the cell or the line is written as %XX. */
 static void end_line_with(const char *name, ms_text *out) {
     for (const char *at = name; *at; at++) {
         const unsigned char byte = (unsigned char)*at;
-        if (byte <= ' ' || byte == '%' || byte >= 0x7F) {
+        if (byte <= ' ' || byte == '%' || byte >= 0x7F || strchr(MS_SWF_CELL_MARKS, byte)) {
             ms_text_addf(out, "%%%02X", byte);
         } else {
             ms_text_add_char(out, *at);
