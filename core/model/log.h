@@ -72,9 +72,10 @@ static inline double ms_runtime_as_cut(const mosched_log *log, size_t job) {
                                                                       : logged->runtime;
 }
 
-/* As recorded. A job with no recorded wait is taken to have started at once. */
+/* As recorded. A job with no recorded wait is taken to have started at once. A given schedule's
+ * wait is negative where feedback has moved the submission forward. */
 static inline double ms_logged_start(const ms_logged_job *job) {
-    return job->submit + (job->wait > 0 ? job->wait : 0);
+    return job->submit + (isnan(job->wait) ? 0 : job->wait);
 }
 
 /* The same; nothing is cut. */

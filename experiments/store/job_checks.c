@@ -105,7 +105,7 @@ mosched_status ms_job_order_check(const mosched_replay *replay, const ms_table *
     for (size_t job = 0; job < mosched_replay_job_count(replay); job++) {
         const ms_batch_job *arrival = &replay->arrivals[job];
         const ms_logged_job *logged = &log->jobs.items[arrival->logged];
-        if (!is_clearly_before(logged->submit + logged->wait, arrival->submit)) {
+        if (!is_clearly_before(ms_logged_start(logged), arrival->submit)) {
             continue;
         }
         const size_t awaited = last_awaited(replay, job);
@@ -113,7 +113,7 @@ mosched_status ms_job_order_check(const mosched_replay *replay, const ms_table *
             error, ((ms_place){table->path, rows[arrival->logged]->line}),
             "job '%.300s' starts at %s, before it is submitted at %s%s%.300s%s",
             mosched_log_job_name(log, arrival->logged),
-            ms_rounded(logged->submit + logged->wait, 15).text,
+            ms_rounded(ms_logged_start(logged), 15).text,
             ms_rounded(arrival->submit, 15).text, awaited == job ? "" : "; it waits for job '",
             awaited == job ? "" : mosched_log_job_name(log, replay->arrivals[awaited].logged),
             awaited == job ? "" : "'");
