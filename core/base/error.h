@@ -24,6 +24,8 @@ mosched_status ms_error_locate(mosched_error *error, mosched_status status, ms_p
 #define MS_FAIL(error, status, place, ...)                                                         \
     (ms_error_set(error, status, place, __VA_ARGS__), (mosched_status)(status))
 #define MS_BAD(error, place, ...) MS_FAIL(error, MOSCHED_BAD_INPUT, place, __VA_ARGS__)
+/* For a schedule that is well formed, but breaks a rule. */
+#define MS_INVALID(error, place, ...) MS_FAIL(error, MOSCHED_INVALID_SCHEDULE, place, __VA_ARGS__)
 #define MS_NO_MEMORY(error) MS_FAIL(error, MOSCHED_NO_MEMORY, MS_NOWHERE, "out of memory")
 #define MS_CANCELLED(error) MS_FAIL(error, MOSCHED_CANCELLED, MS_NOWHERE, "the run was cancelled")
 /* For an input that the C library could not open, which is not its fault if memory ran out. */

@@ -61,9 +61,7 @@ static mosched_status begin_predictor(mosched_history *history, const mosched_op
     history->has_begun = status == MOSCHED_OK;
     mosched_options_free(copy);
     if (stray.found) {
-        mosched_history_fail(history,
-                             "it asked for the option '%s', which its descriptor does not have",
-                             stray.text);
+        mosched_history_fail(history, "it " MS_ASKED_FOR_STRAY, stray.text);
     }
     MS_TRY(check_fault(history, error));
     return status == MOSCHED_OK

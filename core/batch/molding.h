@@ -20,7 +20,7 @@ typedef struct ms_moldable_policy {
 extern const ms_moldable_policy ms_rigid;
 
 typedef struct ms_mold {
-    ms_curve curve;
+    ms_speedup_curve curve;
     double expected; /* the prediction or the estimate, at the logged size */
 } ms_mold;
 

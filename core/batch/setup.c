@@ -221,8 +221,7 @@ static mosched_status begin(mosched_batch *b, ms_party party, const mosched_opti
     }
     mosched_options_free(copy);
     if (stray.found) {
-        ms_batch_fault(b, "asked for the option '%s', which its descriptor does not have",
-                       stray.text);
+        ms_batch_fault(b, MS_ASKED_FOR_STRAY, stray.text);
     }
     if (b->fault.status) {
         return MS_FAIL(error, b->fault.status, MS_NOWHERE, "%s", b->fault.message);

@@ -2,9 +2,9 @@
 
 #include "core/base/math.h"
 
-ms_curve ms_job_curve(const mosched_problem *problem, const ms_batch_job *job) {
-    return ms_curve_of(&problem->log->speedup, mosched_log_job_name(problem->log, job->logged),
-                       job->width);
+ms_speedup_curve ms_job_curve(const mosched_problem *problem, const ms_batch_job *job) {
+    return ms_speedup_curve_of(&problem->log->speedup,
+                               mosched_log_job_name(problem->log, job->logged), job->width);
 }
 
 static size_t rounded_up(size_t total, size_t parts) {
@@ -57,7 +57,7 @@ size_t ms_job_widths(const mosched_problem *problem, const ms_batch_job *job,
     return count;
 }
 
-double ms_resizing_factor(const ms_batch_job *job, const ms_curve *curve, size_t width) {
+double ms_resizing_factor(const ms_batch_job *job, const ms_speedup_curve *curve, size_t width) {
     return ms_speedup(curve, job->width) / ms_speedup(curve, (double)width);
 }
 

@@ -228,8 +228,7 @@ const mosched_metrics *mosched_evaluate_plan(mosched_evaluator *evaluator,
 mosched_status mosched_evaluate(mosched_evaluator *evaluator, mosched_schedule *schedule,
                                 const mosched_metrics **metrics, mosched_error *error) {
     if (schedule->problem != evaluator->problem) {
-        return MS_FAIL(error, MOSCHED_INVALID_SCHEDULE, MS_NOWHERE,
-                       "the schedule is for another problem");
+        return MS_INVALID(error, MS_NOWHERE, "the schedule is for another problem");
     }
     MS_TRY(mosched_schedule_complete(schedule, error));
     set_entries(evaluator, schedule->entries);

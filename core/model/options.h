@@ -45,6 +45,8 @@ typedef struct ms_stray_name {
     char text[80];
 } ms_stray_name;
 
+#define MS_ASKED_FOR_STRAY "asked for the option '%s', which its descriptor does not have"
+
 struct mosched_options {
     ms_stray_name *stray; /* may be NULL */
     const mosched_descriptor *descriptor;

@@ -29,11 +29,11 @@ mosched_status ms_room_check(const ms_room *room, double celsius, mosched_error 
         return MOSCHED_OK;
     }
     return ms_room_is_searched(room)
-               ? MS_FAIL(error, MOSCHED_INVALID_SCHEDULE, MS_NOWHERE,
-                         "the room cannot be at %s °C: the platform offers %s%s to %s °C",
-                         ms_exact(celsius).text, room->choices ? "only its list from " : "",
-                         ms_exact(room->lowest).text, ms_exact(room->highest).text)
-               : MS_FAIL(error, MOSCHED_INVALID_SCHEDULE, MS_NOWHERE,
-                         "the room cannot be at %s °C: the platform fixes it at %s °C",
-                         ms_exact(celsius).text, ms_exact(room->temperature).text);
+               ? MS_INVALID(error, MS_NOWHERE,
+                            "the room cannot be at %s °C: the platform offers %s%s to %s °C",
+                            ms_exact(celsius).text, room->choices ? "only its list from " : "",
+                            ms_exact(room->lowest).text, ms_exact(room->highest).text)
+               : MS_INVALID(error, MS_NOWHERE,
+                            "the room cannot be at %s °C: the platform fixes it at %s °C",
+                            ms_exact(celsius).text, ms_exact(room->temperature).text);
 }

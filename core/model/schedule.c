@@ -58,35 +58,35 @@ mosched_status mosched_schedule_copy(const mosched_schedule *schedule, mosched_s
     return MOSCHED_OK;
 }
 
-#define INVALID(error, ...) MS_FAIL(error, MOSCHED_INVALID_SCHEDULE, MS_NOWHERE, __VA_ARGS__)
-
 mosched_status mosched_schedule_add(mosched_schedule *schedule, mosched_step step, double start,
                                     mosched_error *error) {
     const mosched_problem *problem = schedule->problem;
     if (step.task >= problem->graph->tasks.count) {
-        return INVALID(error, "there is no task number %u", step.task);
+        return MS_INVALID(error, MS_NOWHERE, "there is no task number %u", step.task);
     }
     const char *task = mosched_graph_task_name(problem->graph, step.task);
     if (step.node >= problem->platform->node_count ||
         step.level >= mosched_platform_level_count(problem->platform, step.node)) {
-        return INVALID(error,
-                       "task '%.300s' is on node number %u at level %u, which does not exist", task,
-                       step.node, step.level);
+        return MS_INVALID(error, MS_NOWHERE,
+                          "task '%.300s' is on node number %u at level %u, which does not exist",
+                          task, step.node, step.level);
     }
     if (schedule->position_of[step.task] != MS_UNSCHEDULED) {
-        return INVALID(error, "task '%.300s' is scheduled twice", task);
+        return MS_INVALID(error, MS_NOWHERE, "task '%.300s' is scheduled twice", task);
     }
     if (!ms_tie_allows(&problem->tables, step.task, step.node)) {
-        return INVALID(error, "task '%.300s' cannot run on %s: it is tied to %s", task,
-                       mosched_platform_node_name(problem->platform, step.node),
-                       mosched_graph_task_node(problem->graph, step.task));
+        return MS_INVALID(error, MS_NOWHERE, "task '%.300s' cannot run on %s: it is tied to %s",
+                          task, mosched_platform_node_name(problem->platform, step.node),
+                          mosched_graph_task_node(problem->graph, step.task));
     }
     if (!mosched_problem_can_run(problem, step.task, step.node)) {
-        return INVALID(error, "task '%.300s' cannot run on %s: it has no time for that node type",
-                       task, mosched_platform_node_name(problem->platform, step.node));
+        return MS_INVALID(error, MS_NOWHERE,
+                          "task '%.300s' cannot run on %s: it has no time for that node type", task,
+                          mosched_platform_node_name(problem->platform, step.node));
     }
     if (start != MOSCHED_EARLIEST && !(start >= 0 && start <= problem->tables.latest_time)) {
-        return INVALID(error, "task '%.300s' cannot start at %s", task, ms_exact(start).text);
+        return MS_INVALID(error, MS_NOWHERE, "task '%.300s' cannot start at %s", task,
+                          ms_exact(start).text);
     }
     schedule->position_of[step.task] = (uint32_t)schedule->count;
     schedule->entries[schedule->count++] = (ms_entry){step, start};

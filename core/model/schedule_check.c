@@ -25,8 +25,7 @@ typedef struct scratch {
 } scratch;
 
 #define BLAME(schedule, task, error, ...)                                                          \
-    ((schedule)->culprit = (task),                                                                 \
-     MS_FAIL(error, MOSCHED_INVALID_SCHEDULE, MS_NOWHERE, __VA_ARGS__))
+    ((schedule)->culprit = (task), MS_INVALID(error, MS_NOWHERE, __VA_ARGS__))
 
 static const char *name_of(const mosched_schedule *schedule, size_t task) {
     return mosched_graph_task_name(schedule->problem->graph, task);

@@ -103,10 +103,10 @@ static mosched_status read_level(const reader *r, const ms_table_row *row, size_
     }
     const double nearest = type->levels[*level].frequency;
     if (fabs(nearest - frequency) > FREQUENCY_TOLERANCE * nearest) {
-        return MS_FAIL(error, MOSCHED_INVALID_SCHEDULE, place_of(r, row),
-                       "%s has no level of frequency %s; the nearest is %s",
-                       mosched_platform_node_name(platform, node), ms_exact(frequency).text,
-                       ms_exact(nearest).text);
+        return MS_INVALID(error, place_of(r, row),
+                          "%s has no level of frequency %s; the nearest is %s",
+                          mosched_platform_node_name(platform, node), ms_exact(frequency).text,
+                          ms_exact(nearest).text);
     }
     return MOSCHED_OK;
 }
@@ -120,9 +120,10 @@ static mosched_status read_room(const reader *r, const ms_table_row *row, mosche
         return MOSCHED_OK;
     }
     if (!isnan(known) && celsius != known) {
-        return MS_FAIL(error, MOSCHED_INVALID_SCHEDULE, place_of(r, row),
-                       "a schedule has one room_temperature, but this is %s and an earlier one %s",
-                       ms_exact(celsius).text, ms_exact(known).text);
+        return MS_INVALID(
+            error, place_of(r, row),
+            "a schedule has one room_temperature, but this is %s and an earlier one %s",
+            ms_exact(celsius).text, ms_exact(known).text);
     }
     return ms_error_locate(error,
                            mosched_schedule_set_room_temperature(r->schedule, celsius, error),

@@ -17,14 +17,14 @@ static uint64_t hash_of(const char *name) {
     return hash;
 }
 
-ms_curve ms_curve_of(const ms_speedup_model *model, const char *job, size_t width) {
+ms_speedup_curve ms_speedup_curve_of(const ms_speedup_model *model, const char *job, size_t width) {
     mosched_random random = mosched_random_derived(model->seed, 0, hash_of(job));
     const double lot = mosched_random_unit(&random);
     const double headroom = ms_pow(MOST_HEADROOM, mosched_random_unit(&random));
     const double variance = MOST_VARIANCE * mosched_random_unit(&random);
-    return (ms_curve){model->law,
-                      isnan(model->parallelism) ? headroom * (double)width : model->parallelism,
-                      isnan(model->variance) ? variance : model->variance, lot};
+    return (ms_speedup_curve){
+        model->law, isnan(model->parallelism) ? headroom * (double)width : model->parallelism,
+        isnan(model->variance) ? variance : model->variance, lot};
 }
 
 static double downey(double a, double sigma, double n) {
@@ -37,7 +37,7 @@ static double downey(double a, double sigma, double n) {
     return n < 2 * a - 1 ? a * n / (sigma * (a - 0.5) + n * (1 - sigma / 2)) : a;
 }
 
-double ms_speedup(const ms_curve *curve, double cores) {
+double ms_speedup(const ms_speedup_curve *curve, double cores) {
     return curve->law == MS_AMDAHL ? cores / (1 + (cores - 1) / curve->parallelism)
                                    : downey(curve->parallelism, curve->variance, cores);
 }

@@ -22,16 +22,16 @@ typedef struct ms_speedup_model {
 
 #define MS_USUAL_SPEEDUP ((ms_speedup_model){MS_DOWNEY, NAN, NAN, 4, 4, 1})
 
-typedef struct ms_curve {
+typedef struct ms_speedup_curve {
     ms_speedup_law law;
     double parallelism; /* the most speedup: Downey's A, or 1 over Amdahl's serial share */
     double variance;    /* Downey's sigma */
     double lot;         /* from 0 to 1: the job is moldable if the option `share` is above this */
-} ms_curve;
+} ms_speedup_curve;
 
 /* It goes by the name, so a job has the same curve in any window and on any platform. */
-ms_curve ms_curve_of(const ms_speedup_model *model, const char *job, size_t width);
-double ms_speedup(const ms_curve *curve, double cores);
+ms_speedup_curve ms_speedup_curve_of(const ms_speedup_model *model, const char *job, size_t width);
+double ms_speedup(const ms_speedup_curve *curve, double cores);
 /* Adds nothing for the usual model. */
 void ms_speedup_digest(const ms_speedup_model *model, ms_digest *digest);
 

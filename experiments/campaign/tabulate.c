@@ -19,8 +19,8 @@ typedef struct tabulator {
     ms_result_tables tables;
     ms_frame *frames;     /* by problem; NULL if no run is traced */
     ms_findings findings; /* of the problem at hand; its `problem` is NULL before the first */
-    ms_findings
-        summarized[MOST_SUMMARIZED]; /* kept, so that their bounds are proven side by side */
+    /* These are kept, so that their bounds are proven side by side. */
+    ms_findings summarized[MOST_SUMMARIZED];
     size_t summarized_count;
     bool is_met;  /* one of its runs is within the limits */
     size_t unmet; /* problems that are not summarized */

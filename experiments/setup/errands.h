@@ -1,5 +1,4 @@
-/* Independent pieces of work, done on several threads but reported as if they were done in order.
- */
+/* Independent pieces of work, done on several threads but reported as if done in order. */
 #ifndef MS_SETUP_ERRANDS_H
 #define MS_SETUP_ERRANDS_H
 

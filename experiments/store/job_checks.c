@@ -16,7 +16,7 @@ typedef struct sizer {
 
 static mosched_status check_finish(const sizer *s, const ms_batch_job *job, const ms_table_row *row,
                                    uint32_t width, mosched_error *error) {
-    const ms_curve curve = ms_job_curve(s->problem, job);
+    const ms_speedup_curve curve = ms_job_curve(s->problem, job);
     const double least = job->runtime * ms_resizing_factor(job, &curve, width) *
                          s->problem->batch.stretches[job->origin];
     double start = NAN;
@@ -24,7 +24,7 @@ static mosched_status check_finish(const sizer *s, const ms_batch_job *job, cons
     MS_TRY(ms_table_number(s->table, row, s->start, MS_ANY(MS_SECONDS), &start, error));
     MS_TRY(ms_table_number(s->table, row, s->finish, MS_ANY(MS_SECONDS), &finish, error));
     if (is_clearly_before(finish, start + least)) {
-        return MS_INVALID_JOB(
+        return MS_INVALID(
             error, ((ms_place){s->table->path, row->line}),
             "job '%.300s' runs for %s s, but on %u core%s the workload's speedup model "
             "gives it at least %s s",
@@ -46,7 +46,7 @@ static mosched_status read_width(const sizer *s, const ms_batch_job *job, const 
     const uint32_t narrowest = ms_narrowest(s->problem, job);
     const uint32_t widest = ms_widest(s->problem, job);
     if (*width < narrowest || *width > widest) {
-        return MS_INVALID_JOB(
+        return MS_INVALID(
             error, ((ms_place){s->table->path, row->line}),
             "job '%.300s' has the width %u, but was logged with %u, and can run on %u to "
             "%u cores",
@@ -109,12 +109,12 @@ mosched_status ms_job_order_check(const mosched_replay *replay, const ms_table *
             continue;
         }
         const size_t awaited = last_awaited(replay, job);
-        return MS_INVALID_JOB(
+        return MS_INVALID(
             error, ((ms_place){table->path, rows[arrival->logged]->line}),
             "job '%.300s' starts at %s, before it is submitted at %s%s%.300s%s",
             mosched_log_job_name(log, arrival->logged),
-            ms_rounded(ms_logged_start(logged), 15).text,
-            ms_rounded(arrival->submit, 15).text, awaited == job ? "" : "; it waits for job '",
+            ms_rounded(ms_logged_start(logged), 15).text, ms_rounded(arrival->submit, 15).text,
+            awaited == job ? "" : "; it waits for job '",
             awaited == job ? "" : mosched_log_job_name(log, replay->arrivals[awaited].logged),
             awaited == job ? "" : "'");
     }

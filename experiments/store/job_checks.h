@@ -5,10 +5,6 @@
 #include "core/batch/replay.h"
 #include "core/text/table.h"
 
-/* For a schedule that is well formed, but breaks a rule. */
-#define MS_INVALID_JOB(error, place, ...)                                                          \
-    MS_FAIL(error, MOSCHED_INVALID_SCHEDULE, place, __VA_ARGS__)
-
 /* Reads the column `width`, if there is one. `rows` is by the log's jobs, and has one for each that
  * the problem has. `widths` is for ms_given_jobs, and NULL if each job has its logged one.
  * MOSCHED_INVALID_SCHEDULE for a width outside the job's range, or a resized job whose `finish` is

@@ -80,9 +80,9 @@ static mosched_status find_level(const placer *p, size_t index, uint16_t *level,
     const double nearest = type->levels[best].frequency;
     *level = (uint16_t)best;
     return fabs(nearest - frequency) > FREQUENCY_TOLERANCE * nearest
-               ? MS_INVALID_JOB(error, p->place,
-                                "%.300s has no level of frequency %s; the nearest is %s",
-                                name_at(p, index), ms_exact(frequency).text, ms_exact(nearest).text)
+               ? MS_INVALID(error, p->place,
+                            "%.300s has no level of frequency %s; the nearest is %s",
+                            name_at(p, index), ms_exact(frequency).text, ms_exact(nearest).text)
                : MOSCHED_OK;
 }
 
@@ -92,21 +92,20 @@ static mosched_status check_node(const placer *p, size_t index, mosched_error *e
     const double cores = p->cores[index];
     if (!ms_may_use(&problem->batch, problem->platform, &p->job,
                     problem->platform->type_of[p->list.nodes[index]])) {
-        return MS_INVALID_JOB(
-            error, p->place, "job '%.300s' is on %.300s, outside its partition '%.80s'", p->name,
-            name_at(p, index),
-            mosched_log_label(problem->log, p->job.logged, MOSCHED_JOB_PARTITION));
+        return MS_INVALID(error, p->place,
+                          "job '%.300s' is on %.300s, outside its partition '%.80s'", p->name,
+                          name_at(p, index),
+                          mosched_log_label(problem->log, p->job.logged, MOSCHED_JOB_PARTITION));
     }
     if (cores < 1 || cores > (double)most || cores != floor(cores)) {
-        return MS_INVALID_JOB(error, p->place,
-                              "job '%.300s' cannot have %s cores of %.300s, which has %zu", p->name,
-                              ms_exact(cores).text, name_at(p, index), most);
+        return MS_INVALID(error, p->place,
+                          "job '%.300s' cannot have %s cores of %.300s, which has %zu", p->name,
+                          ms_exact(cores).text, name_at(p, index), most);
     }
     return p->job.whole_nodes && cores < (double)most
-               ? MS_INVALID_JOB(
-                     error, p->place,
-                     "job '%.300s' needs whole nodes, but has %s of the %zu cores of %.300s",
-                     p->name, ms_exact(cores).text, most, name_at(p, index))
+               ? MS_INVALID(error, p->place,
+                            "job '%.300s' needs whole nodes, but has %s of the %zu cores of %.300s",
+                            p->name, ms_exact(cores).text, most, name_at(p, index))
                : MOSCHED_OK;
 }
 
@@ -116,13 +115,13 @@ static mosched_status check_size(const placer *p, mosched_error *error) {
         cores += p->cores[i];
     }
     if (p->job.nodes && p->job.nodes != p->list.count) {
-        return MS_INVALID_JOB(error, p->place, "job '%.300s' needs %u node%s, but has %zu", p->name,
-                              p->job.nodes, ms_plural(p->job.nodes), p->list.count);
+        return MS_INVALID(error, p->place, "job '%.300s' needs %u node%s, but has %zu", p->name,
+                          p->job.nodes, ms_plural(p->job.nodes), p->list.count);
     }
     return cores < p->job.width
-               ? MS_INVALID_JOB(error, p->place,
-                                "job '%.300s' needs %u cores, but its nodes give it %s", p->name,
-                                p->job.width, ms_exact(cores).text)
+               ? MS_INVALID(error, p->place,
+                            "job '%.300s' needs %u cores, but its nodes give it %s", p->name,
+                            p->job.width, ms_exact(cores).text)
                : MOSCHED_OK;
 }
 
@@ -148,8 +147,8 @@ static mosched_status add_blocks(placer *p, mosched_error *error) {
 
 static mosched_status read_job(placer *p, mosched_error *error) {
     if (!*cell_in(p, p->node_column)) {
-        return MS_INVALID_JOB(error, p->place, "job '%.300s' has no nodes, though other jobs have",
-                              p->name);
+        return MS_INVALID(error, p->place, "job '%.300s' has no nodes, though other jobs have",
+                          p->name);
     }
     MS_TRY(ms_node_list_read_names(&p->list, p->row, p->node_column, error));
     if (*cell_in(p, p->core_column)) {
@@ -260,7 +259,7 @@ mosched_status ms_job_nodes_refuse(const mosched_replay *replay, const ms_given_
     const size_t left = ms_type_of(platform, node)->cores - held[node];
     const size_t holder = held[platform->node_count + node];
     free(held);
-    return MS_INVALID_JOB(
+    return MS_INVALID(
         error, place,
         "job '%.200s' cannot start at %s: it needs %zu core%s of %.200s, and finds %zu "
         "free; job '%.200s' runs there until %s",

@@ -55,9 +55,9 @@ static mosched_status read_row(reader *r, const ms_table_row *row, mosched_error
             text);
     }
     if (name == MS_NONE || r->next_of_name[name] == MS_NONE) {
-        return MS_INVALID_JOB(error, place, "job '%.300s' %s", text,
-                              name == MS_NONE ? "is not among the log's usable jobs"
-                                              : "is scheduled twice");
+        return MS_INVALID(error, place, "job '%.300s' %s", text,
+                          name == MS_NONE ? "is not among the log's usable jobs"
+                                          : "is scheduled twice");
     }
     const size_t index = r->next_of_name[name];
     ms_logged_job *job = &r->log->jobs.items[index];
@@ -67,9 +67,8 @@ static mosched_status read_row(reader *r, const ms_table_row *row, mosched_error
         return MS_BAD(error, place, "job '%.300s' has no start", text);
     }
     if (start < ms_earliest_submit(r->log, index)) {
-        return MS_INVALID_JOB(error, place,
-                              "job '%.300s' starts at %s, before it is submitted at %s", text,
-                              ms_exact(start).text, ms_exact(job->submit).text);
+        return MS_INVALID(error, place, "job '%.300s' starts at %s, before it is submitted at %s",
+                          text, ms_exact(start).text, ms_exact(job->submit).text);
     }
     job->wait = start - job->submit;
     r->rows[index] = row;
@@ -95,8 +94,8 @@ static mosched_status read_starts(reader *r, const char *path, mosched_error *er
     for (size_t i = 0; i < r->problem->batch.job_count; i++) {
         const size_t job = r->problem->batch.jobs[i].logged;
         if (!r->rows[job]) {
-            return MS_INVALID_JOB(error, ((ms_place){path, 0}), "job '%.300s' is not scheduled",
-                                  mosched_log_job_name(r->log, job));
+            return MS_INVALID(error, ((ms_place){path, 0}), "job '%.300s' is not scheduled",
+                              mosched_log_job_name(r->log, job));
         }
     }
     return MOSCHED_OK;
@@ -114,7 +113,7 @@ static mosched_status read_room(reader *r, mosched_error *error) {
         double celsius = known;
         MS_TRY(ms_table_number(&r->table, row, column, MS_TEMPERATURE, &celsius, error));
         if (!isnan(known) && celsius != known) {
-            return MS_INVALID_JOB(
+            return MS_INVALID(
                 error, place,
                 "a schedule has one room_temperature, but this is %s and an earlier one %s",
                 ms_exact(celsius).text, ms_exact(known).text);
@@ -158,7 +157,7 @@ static mosched_status check_cores(const reader *r, mosched_error *error) {
     if (r->given.blocks) {
         return ms_job_nodes_refuse(r->replay, &r->given, first, place, error);
     }
-    return MS_INVALID_JOB(
+    return MS_INVALID(
         error, place, "job '%.300s' cannot start at %s: it needs %u core%s, and finds %zu free",
         mosched_log_job_name(r->log, jobs[first].logged), ms_exact(earliest).text,
         jobs[first].width, ms_plural(jobs[first].width), cores_held(r->replay, first));

@@ -67,16 +67,16 @@ static mosched_status add_range(ms_node_list_reader *r, const cursor *c, const m
     while (number <= last) {
         const size_t type = part_with(r->problem, named, number);
         if (type == MS_NONE) {
-            return MS_INVALID_JOB(error, c->place, "the platform has no node '%.80s-%zu'",
-                                  named->stated_name, number);
+            return MS_INVALID(error, c->place, "the platform has no node '%.80s-%zu'",
+                              named->stated_name, number);
         }
         const ms_batch_type *part = &r->problem->batch.types[type];
         for (; number <= last && number < part->first_number + platform->types[type].count;
              number++) {
             const size_t node = part->first_node + number - part->first_number;
             if (r->last_row[node] == c->row) {
-                return MS_INVALID_JOB(error, c->place, "the node '%.300s' is listed twice",
-                                      mosched_platform_node_name(platform, node));
+                return MS_INVALID(error, c->place, "the node '%.300s' is listed twice",
+                                  mosched_platform_node_name(platform, node));
             }
             r->last_row[node] = c->row;
             r->nodes[r->count++] = (uint16_t)node;
@@ -113,7 +113,7 @@ mosched_status ms_node_list_read_names(ms_node_list_reader *r, const ms_table_ro
     do {
         const ms_node_type *named = type_named(platform, c.at);
         if (!named) {
-            return *c.at ? MS_INVALID_JOB(
+            return *c.at ? MS_INVALID(
                                error, c.place,
                                "'%.80s' names no node of the platform, whose first is '%.80s'; "
                                "without the columns nodes and frequency, jobs are placed anew",

@@ -213,18 +213,15 @@ static mosched_status explain_refusal(const mosched_builder *builder, mosched_sc
     }
     const char *task = mosched_graph_task_name(builder->problem->graph, refused.step.task);
     return isinf(refused.finish)
-               ? MS_FAIL(error, MOSCHED_INVALID_SCHEDULE, MS_NOWHERE,
-                         "no placement was chosen for task '%.300s'", task)
-               : MS_FAIL(error, MOSCHED_INVALID_SCHEDULE, MS_NOWHERE,
-                         "task '%.300s' cannot start at %s and finish at %s", task,
-                         ms_exact(refused.start).text, ms_exact(refused.finish).text);
+               ? MS_INVALID(error, MS_NOWHERE, "no placement was chosen for task '%.300s'", task)
+               : MS_INVALID(error, MS_NOWHERE, "task '%.300s' cannot start at %s and finish at %s",
+                            task, ms_exact(refused.start).text, ms_exact(refused.finish).text);
 }
 
 mosched_status mosched_builder_schedule(const mosched_builder *builder, mosched_schedule *schedule,
                                         mosched_error *error) {
     if (schedule->problem != builder->problem) {
-        return MS_FAIL(error, MOSCHED_INVALID_SCHEDULE, MS_NOWHERE,
-                       "the builder is for another problem");
+        return MS_INVALID(error, MS_NOWHERE, "the builder is for another problem");
     }
     mosched_schedule_clear(schedule);
     for (size_t i = 0; i < builder->count; i++) {

@@ -175,8 +175,8 @@ static mosched_status draft(const mosched_problem *problem, const mosched_step *
                             mosched_error *error) {
     MS_TRY(mosched_schedule_create(problem, schedule, error));
     MS_TRY(plan ? ms_schedule_from_plan(*schedule, plan, error)
-                : MS_FAIL(error, MOSCHED_INVALID_SCHEDULE, MS_NOWHERE,
-                          "the plan is NULL, as a builder's is until every task is placed"));
+                : MS_INVALID(error, MS_NOWHERE,
+                             "the plan is NULL, as a builder's is until every task is placed"));
     return room_temperature
                ? mosched_schedule_set_room_temperature(*schedule, *room_temperature, error)
                : MOSCHED_OK;
@@ -312,8 +312,7 @@ static mosched_status call_scheduler(mosched_run *run, mosched_error *error) {
         return MS_NO_MEMORY(error);
     }
     if (run->stray.found) {
-        return MS_FAIL(error, MOSCHED_FAILED, MS_NOWHERE,
-                       "it asked for the option '%s', which its descriptor does not have",
+        return MS_FAIL(error, MOSCHED_FAILED, MS_NOWHERE, "it " MS_ASKED_FOR_STRAY,
                        run->stray.text);
     }
     if (run->refusal.status != MOSCHED_OK) {

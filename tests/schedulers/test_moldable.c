@@ -23,10 +23,11 @@ static double time_by_profile(double a, double sigma, double n) {
 }
 
 TEST(the_curves_are_amdahls_and_downeys) {
-    NEAR(ms_speedup(&(ms_curve){MS_AMDAHL, .parallelism = 10}, 9), 1 / (0.1 + 0.9 / 9), 1e-15);
-    SAME(ms_speedup(&(ms_curve){MS_AMDAHL, .parallelism = INFINITY}, 9), 9);
+    NEAR(ms_speedup(&(ms_speedup_curve){MS_AMDAHL, .parallelism = 10}, 9), 1 / (0.1 + 0.9 / 9),
+         1e-15);
+    SAME(ms_speedup(&(ms_speedup_curve){MS_AMDAHL, .parallelism = INFINITY}, 9), 9);
     for (size_t quarters = 0; quarters <= 12; quarters++) {
-        const ms_curve curve = {MS_DOWNEY, 12.5, (double)quarters / 4, 0};
+        const ms_speedup_curve curve = {MS_DOWNEY, 12.5, (double)quarters / 4, 0};
         for (size_t cores = 1; cores < 60; cores++) {
             NEAR(ms_speedup(&curve, (double)cores),
                  time_by_profile(12.5, curve.variance, 1) /

@@ -114,7 +114,7 @@ static void check_job(const site *s, const mosched_replay *r, size_t job, unsign
     const double origin = partition ? s->types[partition[1] - '0'].speed : 1;
     const double width = (double)mosched_replay_width(r, job);
     const double logged_width = logged(s, r, job, MOSCHED_JOB_WIDTH);
-    const ms_curve curve = ms_job_curve(s->problem, &s->problem->batch.jobs[job]);
+    const ms_speedup_curve curve = ms_job_curve(s->problem, &s->problem->batch.jobs[job]);
     const double runtime =
         ms_speedup(&curve, logged_width) / ms_speedup(&curve, width) *
         fmin(logged(s, r, job, MOSCHED_JOB_RUNTIME),
