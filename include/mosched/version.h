@@ -4,7 +4,7 @@
 
 #include "mosched/export.h"
 
-#define MOSCHED_VERSION "0.7.0"
+#define MOSCHED_VERSION "0.7.1"
 
 MOSCHED_BEGIN
 
