@@ -5,6 +5,7 @@
 
 #include "core/base/bounds.h"
 #include "core/text/input.h"
+#include "core/text/title.h"
 #include "core/text/words.h"
 
 enum { MOST_TITLE_LINES = 100, FIELD_GROWTH = 1 << 16 };
@@ -24,12 +25,7 @@ const char *ms_table_cell(const ms_table *table, const ms_table_row *row, size_t
 }
 
 ms_span ms_table_bare_title(const char *title) {
-    title += strspn(title, "# ");
-    ms_span bare = {title, strcspn(title, "([")};
-    while (bare.length && title[bare.length - 1] == ' ') {
-        bare.length--;
-    }
-    return bare;
+    return ms_title_parts(title + strspn(title, "# ")).name;
 }
 
 static size_t find_column(const ms_table *table, const ms_table_row *header, const char *name,
@@ -239,9 +235,7 @@ mosched_status ms_table_column(const ms_table *table, const char *name, size_t *
 mosched_status ms_table_titled_column(const ms_table *table, const char *name, size_t *column,
                                       ms_span *unit, mosched_error *error) {
     MS_TRY(only_column(table, name, true, column, error));
-    const char *title = ms_table_cell(table, &table->header, *column);
-    const char *bracket = strpbrk(title, "([");
-    *unit = bracket ? (ms_span){bracket + 1, strcspn(bracket + 1, ")]")} : ms_span_of("");
+    *unit = ms_title_parts(ms_table_cell(table, &table->header, *column)).unit;
     return MOSCHED_OK;
 }
 

@@ -2,7 +2,7 @@
 
 #include "core/base/math.h"
 #include "core/text/calendar.h"
-#include "core/text/unit_name.h"
+#include "core/text/title.h"
 
 mosched_status ms_time_column_find(ms_table *table, const char *const *titles,
                                    ms_time_column *column, mosched_error *error) {

@@ -6,6 +6,7 @@
 #include "core/base/suggest.h"
 #include "core/text/fields.h"
 #include "core/text/input.h"
+#include "core/text/title.h"
 
 /* How titles such as freq_mhz spell their units. No node draws megawatts. */
 static const struct {
@@ -127,8 +128,8 @@ static const ms_fit_column *first_missing(const search *s, const ms_table *table
 
 /* Under the wrong separator a row is one cell, which may start like a title: "time (s),node". */
 static bool is_header(const void *context, const ms_table *table, const ms_table_row *row) {
-    const char *bracket = strpbrk(ms_table_cell(table, row, 0), ")]");
-    return !(row->cell_count == 1 && bracket && bracket[1]) && !first_missing(context, table, row);
+    const bool goes_on = ms_title_parts(ms_table_cell(table, row, 0)).rest[0] != '\0';
+    return !(row->cell_count == 1 && goes_on) && !first_missing(context, table, row);
 }
 
 static bool looks_like_header(const void *context, const ms_table *table, const ms_table_row *row) {
@@ -197,14 +198,15 @@ static mosched_status check_unit(const ms_fit_column *column, const char *unit, 
 static mosched_status find_unit(const search *s, const ms_fit_column *column, const ms_table *table,
                                 ms_arena *arena, ms_column_source *source, mosched_error *error) {
     const ms_value *given = ms_value_get(s->request->units, column->name);
-    const char *bracket = strpbrk(source->title, "([");
+    const ms_span stated = ms_title_parts(source->title).unit;
     ms_span stem;
     if (!column->unit) {
         return given ? MS_BAD(error, given->place, "%s has no unit", column->name) : MOSCHED_OK;
     }
-    source->unit = given     ? given->text
-                   : bracket ? ms_arena_string(arena, bracket + 1, strcspn(bracket + 1, ")]"))
-                             : unit_in_words(column, ms_table_bare_title(source->title), &stem);
+    source->unit = given ? given->text
+                   : stated.length
+                       ? ms_arena_string(arena, stated.data, stated.length)
+                       : unit_in_words(column, ms_table_bare_title(source->title), &stem);
     source->unit_is_assumed = !source->unit;
     source->unit = source->unit ? source->unit : column->unit;
     if (column->quantity.dimension == MS_PER_SECOND && strchr(source->unit, '/')) {

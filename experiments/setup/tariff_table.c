@@ -6,6 +6,7 @@
 #include "core/text/calendar.h"
 #include "core/text/input.h"
 #include "core/text/table.h"
+#include "core/text/title.h"
 #include "core/text/words.h"
 #include "experiments/setup/paths.h"
 #include "experiments/setup/platform_tariff.h"
@@ -177,11 +178,11 @@ static mosched_status unit_of(ms_span name, ms_dimension dimension, const char *
 static mosched_status find_units(reader *r, bool has_clock, mosched_error *error) {
     const ms_value *unit = ms_value_get(r->source, "unit");
     const char *title = title_of(r, r->time_column);
-    const char *bracket = has_clock ? NULL : strpbrk(title, "([");
+    const ms_span stated = ms_title_parts(title).unit;
     r->value_unit = unit_by_title(title_of(r, r->value_column), r->per_kwh.dimension);
     r->time_unit = time_unit_by_title(title);
-    if (bracket) {
-        MS_TRY(unit_of((ms_span){bracket + 1, strcspn(bracket + 1, ")]")}, MS_SECONDS, "the time",
+    if (stated.length && !has_clock) {
+        MS_TRY(unit_of(stated, MS_SECONDS, "the time",
                        (ms_place){r->table.path, r->table.header.line}, &r->time_unit, error));
     }
     MS_TRY(unit ? ms_expect(unit, MS_VALUE_SCALAR, "unit", error) : MOSCHED_OK);

@@ -2,6 +2,7 @@
 
 #include "core/base/suggest.h"
 #include "core/text/fields.h"
+#include "core/text/title.h"
 #include "core/text/words.h"
 #include "experiments/store/plan.h"
 
@@ -101,7 +102,7 @@ mosched_status ms_point_columns_named(const ms_point_table *points, ms_column_na
 
 /* Without its unit, unless the brackets tell columns apart, as in f(1) and f(2). */
 static size_t titled_like(const ms_point_table *points, const char *title, ms_arena *arena) {
-    const ms_span bare = ms_trimmed((ms_span){title, strcspn(title, "([")});
+    const ms_span bare = ms_title_parts(title).name;
     const char *name = ms_arena_string(arena, bare.data, bare.length);
     size_t index = MS_NONE;
     ms_span unit;
@@ -111,15 +112,9 @@ static size_t titled_like(const ms_point_table *points, const char *title, ms_ar
     return is_clear ? index : MS_NONE;
 }
 
-static ms_span unit_of(const char *title) {
-    const char *bracket = strpbrk(title, "([");
-    return bracket ? ms_trimmed((ms_span){bracket + 1, strcspn(bracket + 1, ")]")})
-                   : ms_span_of("");
-}
-
 static bool units_differ(const char *title, const char *other) {
-    const ms_span a = unit_of(title);
-    const ms_span b = unit_of(other);
+    const ms_span a = ms_title_parts(title).unit;
+    const ms_span b = ms_title_parts(other).unit;
     return a.length && b.length && (a.length != b.length || memcmp(a.data, b.data, a.length) != 0);
 }
 

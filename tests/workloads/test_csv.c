@@ -147,6 +147,8 @@ TEST(times_are_read_as_spreadsheets_show_them) {
     expect_graph("task,Duration (min)\na,1:30:00\nb,2\n", NULL, "a=5400 b=120 |");
     expect_graph("task,Work (Hours)\na,2\n", NULL, "a=7200 |");
     expect_graph("task,work (hrs)\na,2\n", NULL, "a=7200 |");
+    expect_graph("task,Run time（min）\na,2\n", NULL, "a=120 |");
+    expect_graph("task,Run time 【 in h 】\na,2\n", NULL, "a=7200 |");
     expect_graph("TASK,RUN TIME (MIN)\na,2\n", NULL, "a=120 |");
     expect_graph("task,GPU (H),GPU (L)\na,1,2\n", NULL, "a=GPU (H):1,GPU (L):2 |");
     REFUSED(read_text("task,work\na,1:30\n", NULL),

@@ -3,7 +3,7 @@
 
 #include "core/text/calendar.h"
 #include "core/text/fields.h"
-#include "core/text/unit_name.h"
+#include "core/text/title.h"
 #include "core/text/words.h"
 #include "workloads/readers/sheet.h"
 
@@ -44,7 +44,8 @@ static const char *const *const NAMES[MS_SHEET_ROLES] = {
 
 /* "Run time (s)" is "runtime". */
 static bool is_called(const char *header, const char *name) {
-    for (; *header && !strchr("([", *header); header++) {
+    const ms_span bare = ms_title_parts(header).name;
+    for (header = bare.data; header < bare.data + bare.length; header++) {
         if (!strchr(" _-.:#\t\r\n", *header) && !ms_starts_with(header, "\xC2\xA0") &&
             *header != '\xA0' && ms_lower(*header) != *name++) {
             return false;
@@ -136,17 +137,8 @@ bool ms_sheet_is_date(const char *text) {
     return is_month_or_day && rest[1 + middle] == *rest;
 }
 
-/* What stands in brackets after a column's name, without the "in" of "(in ms)". */
-static ms_span bracketed(const char *header) {
-    const char *bracket = strpbrk(header, "([");
-    const char *text = !bracket                             ? ""
-                       : ms_starts_with(bracket + 1, "in ") ? bracket + 4
-                                                            : bracket + 1;
-    return (ms_span){text, strcspn(text, ")]")};
-}
-
 static ms_unit_name unit_of(const char *header, ms_dimension dimension) {
-    const ms_span unit = bracketed(header);
+    const ms_span unit = ms_title_parts(header).unit;
     if (dimension == MS_SECONDS) {
         return ms_time_unit_name(unit);
     }
@@ -165,7 +157,7 @@ mosched_status ms_sheet_note_unknown_unit(const ms_sheet *sheet, size_t column,
         return MOSCHED_OK;
     }
     const char *header = ms_table_cell(sheet->table, sheet->header, column);
-    return bracketed(header).length == 0 || !isnan(ms_sheet_unit(header, dimension))
+    return ms_title_parts(header).unit.length == 0 || !isnan(ms_sheet_unit(header, dimension))
                ? MOSCHED_OK
                : ms_note(sheet->reading->notes, error, ms_sheet_place(sheet, sheet->header),
                          "'%.80s' names no known unit; its bare numbers are taken as %s", header,

@@ -1,7 +1,7 @@
 #include "workloads/readers/sheet_layout.h"
 
 #include "core/text/fields.h"
-#include "core/text/unit_name.h"
+#include "core/text/title.h"
 #include "core/text/words.h"
 
 static bool holds_numbers(const ms_sheet_layout *l, size_t column) {
@@ -69,12 +69,13 @@ static bool work_is_one_of_several(const ms_sheet_layout *l) {
     const ms_sheet *s = &l->sheet;
     const size_t work = l->column[MS_SHEET_WORK];
     const char *title = ms_sheet_title(l, work);
-    const size_t stem = strcspn(title, "([");
+    const ms_title parts = ms_title_parts(title);
     const size_t other =
-        title[stem] && isnan(ms_sheet_unit(title, MS_SECONDS))
+        parts.unit.length && isnan(ms_sheet_unit(title, MS_SECONDS))
             ? ms_sheet_find(s->reading->settings, s->table, s->header, MS_SHEET_WORK, work + 1)
             : MS_NONE;
-    return other != MS_NONE && strncmp(title, ms_sheet_title(l, other), stem + 1) == 0;
+    return other != MS_NONE &&
+           strncmp(title, ms_sheet_title(l, other), (size_t)(parts.unit.data - title)) == 0;
 }
 
 /* A time that is faulty or in doubt counts too, so that it is refused and not passed over. */
