@@ -92,7 +92,7 @@ bool ms_number_parse(ms_span text, double *number) {
 }
 
 ms_digits ms_exact(double number) {
-    ms_digits result;
+    ms_digits result = {""};
     if (ms_write_everyday(number, result.text)) {
         return result;
     }

@@ -141,7 +141,10 @@ size_t ms_precedents_gather(ms_precedents *p, size_t job, const ms_traits **foun
     size_t count = 0;
     for (size_t i = 0; i < MS_TEMPLATES; i++) {
         const uint32_t number = p->jobs[job].classes[i];
-        const ms_class class = number == NO_CLASS ? (ms_class){0} : p->classes.items[number];
+        if (number == NO_CLASS) {
+            continue;
+        }
+        const ms_class class = p->classes.items[number];
         const size_t taken = ms_min_size(p->most[i], class.count);
         for (size_t back = 1; back <= taken; back++) {
             const size_t at = class.ring + ((class.count - back) & (class.size - 1));
