@@ -46,7 +46,9 @@ static bool molds(const ms_option_value *moldable) {
 static bool has_moldable_jobs(const ms_findings *findings) {
     for (size_t i = 0; i < findings->series_count; i++) {
         const mosched_options *options = findings->choices[i].options;
-        if (molds(&options->values[ms_option_index(options->descriptor, "moldable")])) {
+        /* The stand-in for a missing plugin has no such option. */
+        const size_t index = ms_option_index(options->descriptor, "moldable");
+        if (index != MS_NONE && molds(&options->values[index])) {
             return true;
         }
     }
