@@ -61,6 +61,17 @@ static mosched_status take_cell(const ms_problem_work *work, size_t index, const
     return MOSCHED_OK;
 }
 
+/* Points are numbered by the manifest's counts. A rerun that was stopped can leave those behind. */
+static mosched_status load_cell(const ms_plan *plan, const ms_plan_run *run, ms_cell *cell,
+                                mosched_error *error) {
+    MS_TRY(ms_cell_load(plan->home, &run->key, cell, error));
+    return cell->point_count == run->points
+               ? MOSCHED_OK
+               : MS_BAD(error, cell->root.place,
+                        "this run has %zu point%s, but the manifest says %zu", cell->point_count,
+                        ms_plural(cell->point_count), run->points);
+}
+
 static mosched_status load_run(void *context, size_t index, mosched_error *error) {
     const ms_problem_work *work = context;
     work->stored[index].points.dimensions = work->objectives;
@@ -71,8 +82,7 @@ static mosched_status load_run(void *context, size_t index, mosched_error *error
         return MOSCHED_OK;
     }
     ms_cell cell;
-    mosched_status status =
-        ms_cell_load(work->study->plan->home, &work->planned[index].key, &cell, error);
+    mosched_status status = load_cell(work->study->plan, &work->planned[index], &cell, error);
     if (status == MOSCHED_OK) {
         status = take_cell(work, index, &cell, error);
     } else if (status != MOSCHED_NO_MEMORY && error) {

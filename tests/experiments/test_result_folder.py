@@ -1,4 +1,5 @@
 """A run destroys nothing, and leaves nothing half written."""
+import json
 import resource
 import shutil
 import signal
@@ -57,6 +58,16 @@ class Folder(Case):
         next((self.folder / "out/graphs").iterdir()).write_bytes(b"")
         self.assertEqual(self.front(*QUICK), rows)
         self.confirm(rows[0], "g.yaml")
+
+    def test_a_manifest_that_miscounts_a_run_is_refused(self):
+        count = len(self.front(*QUICK))
+        manifest = json.loads(self.read("out/manifest.json"))
+        for stated in (0, count + 1):
+            manifest["runs"][0]["points"] = stated
+            self.write("out/manifest.json", json.dumps(manifest))
+            self.refused("report", "out", saying=f"but the manifest says {stated}; running")
+        self.front(*QUICK)
+        self.call("report", "out", "--figures", 0)
 
     def test_schedules_need_only_the_folder(self):
         rows = self.front(*QUICK, "--platform", "p.yaml", "--set", "workloads.beta=0.5")
