@@ -6,6 +6,8 @@
  * schedules are stored, so a search leaves time for that. */
 #include "schedulers/batch/tuner.h"
 
+#include <omp.h>
+
 #include "core/batch/replay.h"
 #include "core/model/decisions.h"
 #include "core/pareto/effort.h"
@@ -35,6 +37,7 @@ typedef struct tuner {
     bool tries_all;
     mosched_error failure;
     size_t ended;    /* the simulations of earlier generations that were not stopped */
+    omp_lock_t lock; /* of the next three, while a generation is simulated */
     double spent;    /* by those, and those of this one, in seconds */
     double owed;     /* for storing the front, and all of this generation in case they join it */
     double furthest; /* the greatest share of the jobs that a simulation got through */
@@ -54,12 +57,10 @@ static bool goes_on(void *context, double share) {
     const stopwatch *watch = context;
     tuner *t = watch->t;
     const double own = storing_seconds(t, ms_now() - watch->began);
-    double reserve = 0;
-#pragma omp critical(ms_tuner_times)
-    {
-        reserve = t->owed > 0 ? t->owed + own : 0;
-        t->furthest = ms_max(t->furthest, share);
-    }
+    omp_set_lock(&t->lock);
+    const double reserve = t->owed > 0 ? t->owed + own : 0;
+    t->furthest = ms_max(t->furthest, share);
+    omp_unset_lock(&t->lock);
     return !t->effort->cancelled && ms_effort_elapsed(t->effort) + reserve < t->effort->seconds;
 }
 
@@ -95,11 +96,10 @@ static ms_score simulate(tuner *t, candidate *c) {
     mosched_options_free(chosen);
     if (c->error.status == MOSCHED_OK) {
         const double seconds = ms_now() - watch.began;
-#pragma omp critical(ms_tuner_times)
-        {
-            t->spent += seconds;
-            t->owed += storing_seconds(t, seconds);
-        }
+        omp_set_lock(&t->lock);
+        t->spent += seconds;
+        t->owed += storing_seconds(t, seconds);
+        omp_unset_lock(&t->lock);
     }
     return ms_score_of(t->problem, &c->metrics);
 }
@@ -233,7 +233,9 @@ static mosched_status tune(tuner *t, const mosched_settings *settings, mosched_e
                                     .threads = settings->threads,
                                     .seed = settings->seed,
                                     .effort = t->effort};
+    omp_init_lock(&t->lock);
     const mosched_status status = ms_evolve(&evolution, error);
+    omp_destroy_lock(&t->lock);
     ms_arena_free(&arena);
     if (t->effort->cancelled) {
         return MS_CANCELLED(error);
