@@ -60,6 +60,8 @@ add_executable(mosched ${cli_sources} ${library_code})
 add_dependencies(mosched mosched_objects_optimized)
 set_target_properties(mosched PROPERTIES ENABLE_EXPORTS ON LINKER_LANGUAGE CXX)
 target_link_options(mosched PRIVATE LINKER:-soname,libmosched.so.${PROJECT_VERSION_MAJOR})
+# Else each worker process would look the libraries' functions up again, in the time of its first run.
+target_link_options(mosched PRIVATE LINKER:-z,now)
 target_link_libraries(mosched PRIVATE mosched_dependencies)
 mosched_compile(mosched)
 if(MOSCHED_MPI)
