@@ -107,15 +107,17 @@ void ms_sort(void *items, size_t count, size_t size, int (*compare)(const void *
     }
 }
 
-void ms_prefer_huge_pages(void *memory, size_t bytes) {
+void *ms_alloc_in_huge_pages(size_t bytes) {
 #ifdef MADV_HUGEPAGE
     const size_t page = (size_t)2 << 20U;
-    const size_t skipped = -(uintptr_t)memory % page;
-    if (bytes >= skipped + page) {
-        (void)madvise((char *)memory + skipped, (bytes - skipped) / page * page, MADV_HUGEPAGE);
+    if (bytes >= page / 2) {
+        const size_t whole = (bytes + page - 1) / page * page;
+        void *memory = aligned_alloc(page, whole);
+        if (memory) {
+            (void)madvise(memory, whole, MADV_HUGEPAGE);
+        }
+        return memory;
     }
-#else
-    (void)memory;
-    (void)bytes;
 #endif
+    return malloc(bytes);
 }

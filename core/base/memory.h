@@ -47,9 +47,9 @@ bool ms_grow(void *items, size_t *capacity, size_t needed, size_t size);
 #define MS_PUSH(array, value)                                                                      \
     (MS_RESERVE(array, (array).count + 1) && ((array).items[(array).count++] = (value), true))
 
-/* Asks for huge pages where a large array can have them. Touching small ones for the first time can
- * take a tenth of a quick simulation. */
-void ms_prefer_huge_pages(void *memory, size_t bytes);
+/* As malloc, but a large array gets huge pages if it can. Touching small ones for the first time
+ * can take a tenth of a quick simulation. */
+void *ms_alloc_in_huge_pages(size_t bytes);
 
 /* qsort, but quick on what is sorted already, and safe on an empty array with no storage. */
 void ms_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *));

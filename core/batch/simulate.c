@@ -79,16 +79,15 @@ static mosched_status create_replay(const request *r, mosched_replay **replay,
     MS_TRY(made ? MOSCHED_OK : MS_NO_MEMORY(error));
     made->problem = r->problem;
     made->arrivals = r->problem->batch.jobs;
-    made->jobs = malloc(r->problem->batch.job_count * sizeof *made->jobs);
+    made->jobs = ms_alloc_in_huge_pages(r->problem->batch.job_count * sizeof *made->jobs);
+    made->blocks.capacity = 3 * r->problem->batch.job_count;
+    made->blocks.items = ms_alloc_in_huge_pages(made->blocks.capacity * sizeof *made->blocks.items);
     if (isfinite(r->interval)) {
         made->nodes = calloc(r->problem->platform->node_count, sizeof *made->nodes);
     }
-    const bool fine = made->jobs && (made->nodes || isinf(r->interval)) &&
-                      MS_RESERVE(made->blocks, 2 * r->problem->batch.job_count);
-    MS_TRY(fine ? MOSCHED_OK : MS_NO_MEMORY(error));
-    ms_prefer_huge_pages(made->jobs, r->problem->batch.job_count * sizeof *made->jobs);
-    ms_prefer_huge_pages(made->blocks.items, made->blocks.capacity * sizeof *made->blocks.items);
-    return MOSCHED_OK;
+    return made->jobs && made->blocks.items && (made->nodes || isinf(r->interval))
+               ? MOSCHED_OK
+               : MS_NO_MEMORY(error);
 }
 
 static mosched_status simulate_in(mosched_batch *b, const request *r, mosched_error *error) {
