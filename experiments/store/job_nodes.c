@@ -4,7 +4,6 @@
 
 #include "core/base/number.h"
 #include "core/batch/sizes.h"
-#include "experiments/store/job_checks.h"
 #include "experiments/store/node_list_reader.h"
 
 #define FREQUENCY_TOLERANCE 1e-6 /* relative, as for a task */

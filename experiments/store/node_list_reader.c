@@ -1,7 +1,6 @@
 #include "experiments/store/node_list_reader.h"
 
 #include "core/base/number.h"
-#include "experiments/store/job_checks.h"
 
 enum { MOST_DIGITS = 9 };
 
